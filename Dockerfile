@@ -13,7 +13,7 @@ RUN if [ "$TARGETARCH" = amd64 ]; then export CFLAGS=-march=x86-64-v3 CXXFLAGS=-
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 1000 --create-home vecbridge && install -d -o vecbridge /data
 COPY --from=build /opt/vecbridge /opt/vecbridge
-ENV PATH=/opt/vecbridge/bin:$PATH VECBRIDGE_DATA_DIR=/data
+ENV PATH=/opt/vecbridge/bin:$PATH VECBRIDGE_DATA_DIR=/data VECBRIDGE_KEYS_DIR=/data/keys
 USER 1000
 WORKDIR /home/vecbridge
 VOLUME /data

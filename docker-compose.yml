@@ -1,11 +1,12 @@
 # PostgreSQL has no network and so needs no password: it is reached through its socket's volume.
+# The API's keys are generated on its first start: `docker compose exec api vecbridge key`.
 x-vecbridge: &vecbridge
   build: .
   init: true
   environment:
     VECBRIDGE_DATABASE_URL: postgresql://vecbridge@/vecbridge?host=/var/run/postgresql
     VECBRIDGE_DATA_DIR: /data
-    VECBRIDGE_ALLOWED_HOSTS: api
+    VECBRIDGE_KEYS_DIR: /data/keys
   volumes:
     - blobs:/data
     - socket:/var/run/postgresql
@@ -45,6 +46,14 @@ services:
     command: [serve, --api-only, --host, 0.0.0.0, --port, "8000"]
     ports:
       - 127.0.0.1:8000:8000
+    stop_grace_period: 30s
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as u; u.build_opener(u.ProxyHandler({})).open("http://127.0.0.1:8000/readyz")
+      start_period: 30s
 
   worker:
     <<: [*vecbridge, *after-migration]

@@ -22,3 +22,24 @@ class Conflict(VecbridgeError):
 
 class TooLarge(VecbridgeError):
     """The input is past a stated limit."""
+
+
+class Busy(VecbridgeError):
+    """The same request will be taken later."""
+
+
+class Unavailable(VecbridgeError):
+    """Something that the service needs is not there."""
+
+
+class Damaged(Unavailable):
+    """Stored files are not as they were written."""
+
+
+def require_version(stored: int, known: int) -> None:
+    if stored > known:
+        raise Unavailable(
+            "newer_format",
+            f"This was stored in format {stored}, and this vecbridge reads up to {known}. "
+            "Upgrade vecbridge.",
+        )

@@ -21,3 +21,5 @@ class Limits(BaseModel):
     """Words, pairs, questions or vectors in one query."""
     max_results: PositiveInt = 2_000_000
     """The items of one query times its k."""
+    max_queued_jobs: PositiveInt = 1_000
+    """Jobs that wait for a worker."""

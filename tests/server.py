@@ -5,11 +5,16 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx2
 import psutil
 
+from app.settings import Settings
+from app.storage.database import connect
+
+ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("vecbridge"))
 
 
@@ -26,6 +31,19 @@ def eventually(check, seconds=60):
     return result
 
 
+def listens(url):
+    try:
+        return httpx2.get(url, trust_env=False).is_success
+    except httpx2.TransportError:
+        return False
+
+
+def output_of(*command, **options):
+    run = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert run.returncode == 0, run.stdout + run.stderr
+    return run.stdout
+
+
 def problem(response, status, code):
     """The detail of an answer that must be this problem document."""
     assert response.status_code == status, response.text
@@ -34,47 +52,85 @@ def problem(response, status, code):
     return response.json()["detail"]
 
 
+def _variables(settings):
+    return {f"VECBRIDGE_{name.upper()}": str(value) for name, value in settings.items()}
+
+
 class Server(httpx2.Client):
     def __init__(self, folder, **settings):
         self.folder = folder
-        self.data_dir = folder / "data"
+        self.log = folder / "log"
+        self.settings = {"data_dir": folder / "data"} | settings
+        self.data_dir = self.settings["data_dir"]
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         own = {name: value for name, value in os.environ.items() if "VECBRIDGE" not in name}
-        self.environment = own | {
-            f"VECBRIDGE_{name.upper()}": str(value)
-            for name, value in {"url": self.url, "data_dir": self.data_dir, **settings}.items()
-        }
+        self.environment = own | _variables({"url": self.url, **self.settings})
+        self.spawned = []
         super().__init__(base_url=self.url, timeout=120, trust_env=False)
 
-    def start(self, *options):
-        command = [COMMAND, "serve", "--port", str(self.port), *options]
-        self.process = subprocess.Popen(command, cwd=self.folder, env=self.environment)
-        eventually(self._answers)
+    def spawn(self, *arguments, within=(), **variables):
+        with self.log.open("a") as log:
+            command, environment = [*within, COMMAND, *arguments], self.environment | variables
+            process = subprocess.Popen(command, cwd=self.folder, env=environment, stderr=log)
+        self.spawned.append(process)
+        return process
+
+    def start(self, *options, within=()):
+        self.process = self.spawn("serve", "--port", str(self.port), *options, within=within)
+        return self.wait_until_up()
+
+    def wait_until_up(self):
+        def answers():
+            assert self.process.poll() is None, self.log.read_text()
+            return listens(f"{self.url}/healthz")
+
+        eventually(answers)
         return self
 
-    def _answers(self):
-        assert self.process.poll() is None, "the server ended"
-        try:
-            return self.get("/healthz").is_success
-        except httpx2.TransportError:
-            return False
+    def replica(self, **settings):
+        """Another API of the same installation."""
+        other = Server(self.folder, **self.settings | settings)
+        other.spawned = self.spawned
+        return other.start("--api-only")
+
+    def worker(self, **settings):
+        """Returns once it takes jobs."""
+        before = self.log.read_text().count("The worker takes jobs")
+        process = self.spawn("worker", **_variables(settings))
+        eventually(lambda: self.log.read_text().count("The worker takes jobs") > before)
+        return process
 
     def descendants(self):
-        return psutil.Process(self.process.pid).children(recursive=True)
+        return [one for process in self.spawned for one in family(process)[1:]]
 
     def stop(self):
-        left = self.descendants()
+        left = family(self.process)
         self.process.terminate()
         self.process.wait(30)
         eventually(lambda: not any(map(is_alive, left)), 20)
 
-    def run(self, *arguments):
+    def kill_all(self):
+        for process in self.spawned:
+            kill(family(process))
+            process.wait()
+        if self.log.exists():
+            print(self.log.read_text()[-20_000:])  # pytest shows it if the test failed
+
+    def run(self, *arguments, **variables):
         """The command line, against this server."""
-        command = [COMMAND, *map(str, arguments)]
+        command, environment = [COMMAND, *map(str, arguments)], self.environment | variables
         return subprocess.run(
-            command, cwd=self.folder, env=self.environment, capture_output=True, text=True
+            command, cwd=self.folder, env=environment, capture_output=True, text=True, timeout=300
         )
+
+    @contextmanager
+    def database(self):
+        url = self.settings.get("database_url") or None
+        engine = connect(Settings(data_dir=self.data_dir, database_url=url).database)
+        with engine.begin() as connection:
+            yield connection
+        engine.dispose()
 
     def ok(self, method, path, **request):
         response = self.request(method, path, **request)
@@ -83,6 +139,9 @@ class Server(httpx2.Client):
 
     def ask(self, path, **body):
         return self.ok("POST", path, json=body)
+
+    def job(self, job):
+        return self.ok("GET", f"/jobs/{job['id']}")
 
     def wait(self, job):
         return self.ok("GET", f"/jobs/{job['id']}", params={"wait": 110})
@@ -110,6 +169,21 @@ class Server(httpx2.Client):
             return any(job["status"] in ("queued", "running") for job in jobs)
 
         eventually(lambda: not busy())
+
+
+def family(process):
+    """A process that was spawned here, then its descendants."""
+    with suppress(psutil.NoSuchProcess):
+        if process.poll() is None:
+            own = psutil.Process(process.pid)
+            return [own, *own.children(recursive=True)]
+    return []
+
+
+def kill(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def is_alive(process):

@@ -1,16 +1,17 @@
 """Inside a job's own process."""
 
-import errno
 import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
-from app.errors import VecbridgeError
-from app.schemas.common import ProblemDocument
+from app.logs import start_logging
 from app.services.attempt import Attempt, Superseded
+from app.services.failures import DATABASE_AWAY, problem_of
 from app.services.jobs import abandon
 from app.settings import Settings
 from app.storage.queue import JobKind
@@ -48,28 +49,28 @@ def _end_with_worker() -> None:
         os._exit(1)
 
 
-def _problem(error: Exception) -> ProblemDocument:
-    match error:
-        case VecbridgeError():
-            return ProblemDocument.of_error(error)
-        case MemoryError():
-            detail = f"Out of memory: {error}. Use fewer words or pairs, or give the worker more."
-            return ProblemDocument.of(503, "out_of_memory", detail)
-        case OSError(errno=errno.ENOSPC):
-            return ProblemDocument.of(503, "disk_full", "The disk is full. Free some, and retry.")
-    logging.getLogger(__name__).error("A job failed.", exc_info=error)
-    detail = f"A fault in vecbridge ({type(error).__name__}). The worker's log has the cause."
-    return ProblemDocument.of(500, "internal_error", detail)
+def _run(attempt: Attempt, kind: JobKind) -> None:
+    store = attempt.store
+    try:
+        return _JOBS[kind](attempt)
+    except Superseded:
+        problem = None
+    except Exception as error:
+        problem = problem_of(error, store.settings.data_dir)
+    # First, since on a full disk the database has no room to note the failure.
+    if not attempt.may_have_published:
+        store.blobs.delete(attempt.key)
+    if not problem or problem.code != "database_unavailable":  # or the job is started again
+        with suppress(*DATABASE_AWAY):
+            abandon(store, attempt.job_id, problem, attempt.number)
 
 
 def run_attempt(settings: str, job_id: str, kind: JobKind, number: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the worker's to handle
     threading.Thread(target=_end_with_worker, daemon=True).start()
     os.nice(_NICENESS.get(kind, 5))
-    attempt = Attempt(Store(Settings.model_validate_json(settings)), job_id, number)
-    try:
-        _JOBS[kind](attempt)
-    except Superseded:
-        attempt.store.blobs.delete(attempt.key)
-    except Exception as error:
-        abandon(attempt.store, job_id, _problem(error), number)
+    # The fits of a comparison that was accepted are not to be refused for a full queue.
+    own = Settings.model_validate_json(settings).model_copy(update={"max_queued_jobs": sys.maxsize})
+    start_logging(own, job=job_id)
+    logging.getLogger(__name__).info("A job starts.", extra={"kind": kind, "attempt": number})
+    _run(Attempt(Store(own), job_id, number), kind)

@@ -8,23 +8,28 @@ import os
 import signal
 import sys
 import threading
-from itertools import count
+from time import monotonic
 
 from dbos import DBOS, DBOSPortableJSONSerializer
 from dbos import error as dbos_errors
-from sqlalchemy.exc import OperationalError
 
-from app.services import housekeeping
-from app.settings import Settings
+from app.logs import start_logging
+from app.services import workers
+from app.services.failures import problem_of
+from app.services.sweeping import sweep
+from app.storage.database import IDLE_SECONDS, address_of
 from app.storage.queue import APPLICATION, APPLICATION_VERSION, QUEUES, WORKFLOW
 from app.storage.store import Store
 from app.storage.tables import new_id
-from worker.supervision import MAX_ATTEMPTS, prepare_children, supervise
+from worker.supervision import hand_back_jobs, prepare_children, supervise
 
 _CONCURRENCY = {"imports": 2, "corpora": 2}
 _PROMPT = ("imports", "fits")
 """Polled more often. Each poll costs an idle worker a few milliseconds."""
-_SWEEP_EVERY = 30
+_SWEEP_SECONDS = 60
+_BEATS_A_TIMEOUT = 7
+
+_log = logging.getLogger(__name__)
 
 
 def _is_news(record: logging.LogRecord) -> bool:
@@ -39,7 +44,10 @@ def _launch(store: Store, worker_id: str) -> None:
     DBOS(
         config={
             "name": APPLICATION,
-            "system_database_url": store.settings.database,
+            "system_database_url": address_of(store.settings.database).render_as_string(
+                hide_password=False
+            ),
+            "sys_db_idle_transaction_timeout_sec": IDLE_SECONDS,
             "application_version": APPLICATION_VERSION,
             "executor_id": worker_id,
             "serializer": DBOSPortableJSONSerializer(),
@@ -52,8 +60,7 @@ def _launch(store: Store, worker_id: str) -> None:
     async def step(job_id: str) -> None:
         await supervise(store, job_id)
 
-    # One more than our own limit, so that it is we who end the job, with a reason.
-    @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=MAX_ATTEMPTS + 1)
+    @DBOS.workflow(name=WORKFLOW)
     async def run_job(job_id: str) -> None:
         await step(job_id)
 
@@ -65,16 +72,31 @@ def _launch(store: Store, worker_id: str) -> None:
         DBOS.register_queue(queue, worker_concurrency=concurrency, polling_interval_sec=interval)
 
 
-def _keep_house(store: Store, worker_id: str, beat: int) -> None:
-    housekeeping.mark_worker(store, worker_id, alive=True)
-    if dead := housekeeping.dead_workers(store):
-        DBOS.recover_workflows(dead)
-        housekeeping.forget_workers(store, dead)
-    if beat % _SWEEP_EVERY == 0:
-        housekeeping.sweep(store)
+def _keep_watch(store: Store, worker_id: str, stop: threading.Event) -> None:
+    timeout = store.settings.worker_timeout_seconds
+    judge_from = 0.0
+    while not stop.is_set():
+        try:
+            workers.mark_alive(store, worker_id)
+            if monotonic() > judge_from and (dead := workers.rescue_jobs(store)):
+                DBOS.recover_workflows(list(dead))
+        except Exception as error:
+            problem_of(error, store.settings.data_dir)
+            judge_from = monotonic() + timeout / 2  # the others could not show that they live
+        stop.wait(timeout / _BEATS_A_TIMEOUT)
 
 
-def work(settings: Settings, *, supervised: bool = False) -> None:
+def _keep_sweeping(store: Store, stop: threading.Event) -> None:
+    """On a thread of its own, so that a slow bucket does not silence the worker."""
+    while not stop.is_set():
+        try:
+            sweep(store)
+        except Exception as error:
+            problem_of(error, store.settings.data_dir)
+        stop.wait(_SWEEP_SECONDS)
+
+
+def work(store: Store, *, supervised: bool = False) -> None:
     """Run jobs until told to stop. Those that are running then go back to the queue."""
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -88,19 +110,17 @@ def work(settings: Settings, *, supervised: bool = False) -> None:
         threading.Thread(target=stop_with_supervisor, daemon=True).start()
 
     prepare_children()
-    store, worker_id = Store(settings), new_id()
-    housekeeping.mark_worker(store, worker_id, alive=True)
-    _launch(store, worker_id)
+    worker_id = new_id()
+    start_logging(store.settings, worker=worker_id)
     try:
-        for beat in count():
-            try:
-                _keep_house(store, worker_id, beat)
-            except OperationalError as error:
-                logging.getLogger(__name__).warning("The database does not answer: %s", error.orig)
-            if stop.wait(housekeeping.HEARTBEAT_SECONDS):
-                break
-        housekeeping.mark_worker(store, worker_id, alive=False)
-    except Exception:
-        logging.getLogger(__name__).exception("The worker stops.")
+        workers.mark_alive(store, worker_id)
+        _launch(store, worker_id)
+        _log.info("The worker takes jobs.")
+        threading.Thread(target=_keep_sweeping, args=(store, stop), daemon=True).start()
+        _keep_watch(store, worker_id, stop)
+        hand_back_jobs(store)
+        workers.forget(store, [worker_id])
+    except Exception as error:
+        problem_of(error, store.settings.data_dir)
     # Not an orderly exit, which would wait for the jobs. Their processes end with this one.
     os._exit(0 if stop.is_set() else 1)

@@ -15,6 +15,7 @@ from app.alignment.maps import CorrectedMap, KernelMap, LinearMap
 from app.alignment.model import Model, Retriever
 from app.alignment.placement import Placement
 from app.alignment.raw import RawMap
+from app.errors import require_version
 
 FORMAT_VERSION = 1
 
@@ -73,6 +74,7 @@ def pack(model: Model) -> Packed:
 
 
 def unpack(packed: Packed) -> Model:
+    require_version(packed.layout["version"], FORMAT_VERSION)
     built: dict[str, Any] = packed.parameters | packed.tables
 
     def build(node: Any, path: str) -> Any:

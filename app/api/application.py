@@ -1,13 +1,17 @@
-"""Put the API together."""
+"""Put the API together. `python -m app.api.application` prints its description."""
 
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Any
 
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
-from pydantic import BaseModel
 
 from app.api import (
+    aliases,
     alignments,
     comparisons,
     console,
@@ -21,56 +25,74 @@ from app.api import (
     forecasts,
     jobs,
     queries,
+    service,
     spaces,
     studies,
     transform,
 )
+from app.api.access import Guard
 from app.api.body_limit import BodyLimit
-from app.api.errors import DECLARED, answer_errors_as_problems
-from app.api.origins import SameOrigin
-from app.schemas.common import ProblemDocument
-from app.schemas.dictionaries import DictionaryPairs
+from app.api.errors import answer_errors_as_problems
+from app.api.openapi import completed
+from app.keys import Access
+from app.services.failures import problem_of
 from app.services.library import Library
-from app.settings import Settings
+from app.services.sweeping import sweep_copies
 from app.storage.store import Store
 
-
-class Health(BaseModel):
-    status: Literal["ok"] = "ok"
+_TIDY_SECONDS = 5
 
 
-def create_app(settings: Settings) -> FastAPI:
+@asynccontextmanager
+async def _tidying(app: FastAPI) -> AsyncIterator[None]:
+    """Let go of what was deleted through another replica."""
+    library: Library = app.state.library
+
+    async def tidy() -> None:
+        while True:
+            await asyncio.sleep(_TIDY_SECONDS)
+            try:
+                await asyncio.to_thread(library.drop_deleted)
+                await asyncio.to_thread(sweep_copies, library.store)
+            except Exception as error:
+                problem_of(error, library.store.settings.data_dir)
+
+    task = asyncio.create_task(tidy())
+    yield
+    task.cancel()
+
+
+def _routed() -> FastAPI:
     app = FastAPIOffline(
         title="vecbridge",
         summary="Align two embedding spaces, and translate between them.",
         version=version("vecbridge"),
-        responses=DECLARED,
         generate_unique_id_function=lambda route: route.name,
+        lifespan=_tidying,
     )
-    app.state.library = Library(Store(settings))
-    answer_errors_as_problems(app)
-    app.add_middleware(BodyLimit, limits=settings)
-    app.add_middleware(SameOrigin, allowed_hosts=settings.allowed_hosts)
+    answers = (transform, queries, embedding, exports, forecasts)
     inputs = (spaces, dictionaries, datasets, corpora)
-    results = (alignments, evaluations, comparisons, studies, conversions)
-    for routes in (transform, queries, embedding, exports, forecasts, *inputs, *results, jobs):
+    results = (alignments, aliases, evaluations, comparisons, studies, conversions)
+    for routes in (*answers, *inputs, *results, jobs, service, console):
         app.include_router(routes.router)
-    app.include_router(console.router)
-
-    @app.get("/healthz", tags=["service"])
-    async def health() -> Health:
-        return Health()
-
     generated = app.openapi
-
-    def openapi() -> dict[str, Any]:
-        """With the schemas that routes refer to by hand."""
-        document = generated()
-        for model in (DictionaryPairs, ProblemDocument):
-            schema = model.model_json_schema(ref_template="#/components/schemas/{model}")
-            schema.pop("$defs", None)
-            document["components"]["schemas"].setdefault(model.__name__, schema)
-        return document
-
-    app.openapi = openapi  # type: ignore[method-assign]
+    app.openapi = lambda: completed(generated())  # type: ignore[method-assign]
     return app
+
+
+def create_app(store: Store, keys: dict[str, Access]) -> FastAPI:
+    app = _routed()
+    app.state.library = Library(store)
+    app.state.is_stopping = False
+    answer_errors_as_problems(app)
+    app.add_middleware(BodyLimit, limits=store.settings)
+    app.add_middleware(Guard, keys=keys, allowed_hosts=store.settings.allowed_hosts)
+    return app
+
+
+def description() -> dict[str, Any]:
+    return _routed().openapi()
+
+
+if __name__ == "__main__":
+    print(json.dumps(description(), indent=1))

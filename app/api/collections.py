@@ -27,7 +27,6 @@ def collection(
 
     @router.delete("/{name}", name=f"delete_{table.noun}", status_code=204)
     def delete(name: Name, library: OpenLibrary) -> None:
-        deletion.delete(library.store, table, name)
-        library.forget_names()
+        deletion.delete(library, table, name)
 
     return router

@@ -1,11 +1,11 @@
 import asyncio
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Query, Request
 from fastapi.responses import FileResponse
 
 from app.api.collections import collection
-from app.api.dependencies import FILE_BODY, OpenLibrary, OpenStore, request_body
+from app.api.dependencies import FILE_BODY, FILE_RESPONSE, OpenLibrary, OpenStore, request_body
 from app.api.uploads import receive
 from app.formats.bulk import CONVERTED_FILE, NOVELTY_FILE
 from app.schemas.common import Name
@@ -15,8 +15,6 @@ from app.services import conversions
 from app.storage.tables import ConversionRow
 
 router = collection(ConversionRow, Conversion, conversions.describe_conversion)
-
-_FILE: dict[str, Any] = {"response_class": FileResponse, "responses": {200: {"content": FILE_BODY}}}
 
 
 class _Download(FileResponse):
@@ -35,14 +33,14 @@ async def put_conversion(
     return await receive(request, library.store, ConversionRow, name, "convert", order)
 
 
-@router.get("/{name}/file", **_FILE)
+@router.get("/{name}/file", **FILE_RESPONSE)
 def get_converted_file(name: Name, store: OpenStore) -> FileResponse:
     """In the format and order of the upload."""
     path = conversions.result_file(store, name, CONVERTED_FILE)
     return _Download(path, media_type="application/octet-stream")
 
 
-@router.get("/{name}/novelty", **_FILE)
+@router.get("/{name}/novelty", **FILE_RESPONSE)
 def get_novelty_file(name: Name, store: OpenStore) -> FileResponse:
     """An .npy with one score for each row of an .npy upload."""
     return _Download(conversions.result_file(store, name, NOVELTY_FILE), filename=NOVELTY_FILE)

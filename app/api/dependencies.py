@@ -8,8 +8,11 @@ from app.schemas.common import Paging
 from app.services.library import Library
 from app.storage.store import Store
 
-FILE_BODY: dict[str, Any] = {
-    "application/octet-stream": {"schema": {"type": "string", "format": "binary"}}
+FILE_SCHEMA = {"schema": {"type": "string", "format": "binary"}}
+FILE_BODY: dict[str, Any] = {"application/octet-stream": FILE_SCHEMA}
+FILE_RESPONSE: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": FILE_BODY}},
 }
 _TEXT = {"schema": {"type": "string"}}
 TABLE_RESPONSE: dict[str, Any] = {

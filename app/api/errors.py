@@ -1,6 +1,5 @@
 """Every error leaves as a problem document."""
 
-import errno
 import json
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -8,22 +7,16 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from app.errors import VecbridgeError
 from app.schemas.common import ProblemDocument
+from app.services.failures import problem_of
 
 MEDIA_TYPE = "application/problem+json"
 
-DECLARED: dict[int | str, dict[str, Any]] = {
-    status: {
-        "description": HTTPStatus(status).phrase,
-        "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemDocument"}}},
-    }
-    for status in (400, 403, 404, 409, 413, 422, 503)
-}
+_HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "10"}}
 
 
 def _describe_invalid(error: Mapping[str, Any]) -> str:
@@ -35,10 +28,8 @@ def _describe_invalid(error: Mapping[str, Any]) -> str:
     return f"{place}: {error['msg'].removeprefix('Value error, ')}"
 
 
-def _problem(error: Exception) -> ProblemDocument:
+def _problem(request: Request, error: Exception) -> ProblemDocument:
     match error:
-        case VecbridgeError():
-            return ProblemDocument.of_error(error)
         case RequestValidationError():
             causes = "; ".join(map(_describe_invalid, error.errors()[:5]))
             return ProblemDocument.of(422, "invalid_request", f"{causes}.")
@@ -49,24 +40,25 @@ def _problem(error: Exception) -> ProblemDocument:
             return ProblemDocument.of(status, HTTPStatus(status).name.lower(), detail)
         case ClientDisconnect():
             return ProblemDocument.of(400, "upload_broken", "The upload broke off. Send it again.")
-        case OperationalError():
-            detail = "The database does not answer. Try again shortly."
-            return ProblemDocument.of(503, "database_unavailable", detail)
-        case OSError(errno=errno.ENOSPC):
-            detail = "The server's disk is full. Delete what is not needed."
-            return ProblemDocument.of(503, "disk_full", detail)
-    return ProblemDocument.of(500, "internal_error", "A fault in vecbridge. The log has the cause.")
+    return problem_of(error, request.app.state.library.store.settings.data_dir)
 
 
 def as_response(problem: ProblemDocument, headers: Mapping[str, str] | None = None) -> Response:
+    headers = headers or _HEADERS.get(problem.status)
     return Response(json.dumps(problem.model_dump()), problem.status, headers, MEDIA_TYPE)
 
 
-def _respond(_: Request, error: Exception) -> Response:
-    return as_response(_problem(error), error.headers if isinstance(error, HTTPException) else None)
+async def _respond(request: Request, error: Exception) -> Response:
+    headers = error.headers if isinstance(error, HTTPException) else None
+    return as_response(_problem(request, error), headers)
 
 
 def answer_errors_as_problems(app: FastAPI) -> None:
-    expected = (VecbridgeError, RequestValidationError, HTTPException, ClientDisconnect)
-    for kind in (*expected, OperationalError, Exception):
+    for kind in (
+        VecbridgeError,
+        RequestValidationError,
+        HTTPException,
+        ClientDisconnect,
+        Exception,
+    ):
         app.add_exception_handler(kind, _respond)

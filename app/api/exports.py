@@ -4,7 +4,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
-from app.api.dependencies import FILE_BODY, OpenLibrary
+from app.api.dependencies import FILE_RESPONSE, FILE_SCHEMA, OpenLibrary
 from app.formats.export import SUFFIXES
 from app.formats.glossary import MEDIA_TYPES
 from app.schemas import exports as schemas
@@ -16,10 +16,9 @@ from app.services.glossary import as_table, make_glossary
 router = APIRouter(tags=["exports"])
 
 _BYTES = "application/octet-stream"
-_FILE: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": FILE_BODY}}}
 _GLOSSARY: dict[str, Any] = {
     "response_model": schemas.Glossary,
-    "responses": {200: {"content": dict.fromkeys(MEDIA_TYPES.values(), FILE_BODY[_BYTES])}},
+    "responses": {200: {"content": dict.fromkeys(MEDIA_TYPES.values(), FILE_SCHEMA)}},
 }
 
 
@@ -33,7 +32,7 @@ def _streamed(content: Iterator[bytes], stem: str, query: schemas.VectorsQuery) 
     return StreamingResponse(content, headers=headers, media_type=_BYTES)
 
 
-@router.get("/spaces/{name}/vectors", **_FILE)
+@router.get("/spaces/{name}/vectors", **FILE_RESPONSE)
 def export_space(
     name: Name, query: Annotated[schemas.VectorsQuery, Query()], library: OpenLibrary
 ) -> Response:
@@ -41,12 +40,13 @@ def export_space(
     return _streamed(exports.space_vectors(library, name, query), name, query)
 
 
-@router.get("/alignments/{name}/vectors", **_FILE)
+@router.get("/alignments/{name}/vectors", **FILE_RESPONSE)
 def export_aligned_vectors(
     name: Name, query: Annotated[schemas.AlignedVectorsQuery, Query()], library: OpenLibrary
 ) -> Response:
     """One side's words as unit vectors in the space that both sides share."""
-    return _streamed(exports.aligned_vectors(library, name, query), f"{name}.{query.side}", query)
+    opened = library.alignment(name)
+    return _streamed(exports.aligned_vectors(opened, query), f"{opened.name}.{query.side}", query)
 
 
 @router.post("/vectors")
@@ -55,11 +55,12 @@ def word_vectors(request: schemas.WordVectorsRequest, library: OpenLibrary) -> T
     return exports.word_vectors(library, request)
 
 
-@router.get("/alignments/{name}/map", **_FILE)
+@router.get("/alignments/{name}/map", **FILE_RESPONSE)
 def export_map(name: Name, library: OpenLibrary) -> Response:
     """The map and its preprocessing as an .npz, to apply with NumPy alone."""
-    headers = _saved_as(f"{name}.map.npz")
-    return Response(exports.map_file(library, name), headers=headers, media_type=_BYTES)
+    opened = library.alignment(name)
+    headers = _saved_as(f"{opened.name}.map.npz")
+    return Response(exports.map_file(opened), headers=headers, media_type=_BYTES)
 
 
 @router.post("/glossary", **_GLOSSARY)
@@ -68,7 +69,7 @@ def glossary(request: schemas.GlossaryRequest, library: OpenLibrary) -> schemas.
     made, format = make_glossary(library, request), request.format
     if format == "json":
         return made
-    headers = _saved_as(f"{request.alignment}.glossary.{format}")
+    headers = _saved_as(f"{made.alignment}.glossary.{format}")
     return Response(as_table(made, format), headers=headers, media_type=MEDIA_TYPES[format])
 
 

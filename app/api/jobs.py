@@ -2,7 +2,7 @@ import asyncio
 from time import monotonic
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 
 from app.api.dependencies import OpenStore, Paged
 from app.schemas.common import Name, Page
@@ -22,12 +22,12 @@ def list_jobs(paging: Paged, store: OpenStore) -> Page[Job]:
 
 
 @router.get("/{id}")
-async def get_job(id: Name, store: OpenStore, wait: Wait = 0) -> Job:
+async def get_job(id: Name, store: OpenStore, request: Request, wait: Wait = 0) -> Job:
     start = monotonic()
     while True:
         job = await asyncio.to_thread(jobs.get_job, store, id)
         waited = monotonic() - start
-        if job.status not in ACTIVE or waited >= wait:
+        if job.status not in ACTIVE or waited >= wait or request.app.state.is_stopping:
             return job
         await asyncio.sleep(min(0.02 + waited / 50, 0.5, wait - waited))
 

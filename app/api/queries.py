@@ -4,6 +4,7 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Query, Request
 
+from app.api.dependencies import FILE_BODY, FILE_SCHEMA
 from app.api.transform import NPY
 from app.schemas import queries as schemas
 from app.schemas.common import Pair
@@ -15,8 +16,10 @@ router = APIRouter(tags=["queries"])
 Answer = TypeVar("Answer")
 
 _QUICK_RESULTS = 100
-_NPY_CONTENT = {"content": {NPY: {"schema": {"type": "string", "format": "binary"}}}}
-_ALSO_NPY = {"requestBody": _NPY_CONTENT, "responses": {"200": _NPY_CONTENT}}
+_ALSO_NPY = {
+    "requestBody": {"content": FILE_BODY},
+    "responses": {"200": {"content": {NPY: FILE_SCHEMA}}},
+}
 
 
 def _is_quick(library: Library, body: Any, items: int) -> bool:

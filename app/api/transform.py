@@ -32,7 +32,8 @@ router = APIRouter(route_class=_ForBinaryBodies)
 async def transform_binary(
     options: Annotated[TransformOptions, Query()], request: Request, library: OpenLibrary
 ) -> Response:
-    answer = await asyncio.to_thread(transform_npy, library, options, await request.body())
-    verdict = (await asyncio.to_thread(library.alignment, options.alignment)).report.verdict
-    headers = {"vecbridge-alignment": options.alignment, "vecbridge-verdict": verdict}
+    data = await request.body()
+    opened = await asyncio.to_thread(library.alignment, options.alignment)
+    answer = await asyncio.to_thread(transform_npy, library, opened, options, data)
+    headers = {"vecbridge-alignment": opened.name, "vecbridge-verdict": opened.report.verdict}
     return Response(answer, headers=headers, media_type=NPY)

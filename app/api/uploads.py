@@ -6,7 +6,7 @@ from fastapi import Request
 from pydantic import BaseModel
 
 from app.schemas.jobs import Job
-from app.services.uploads import Upload, submit_upload
+from app.services.uploads import Upload, require_welcome, submit_upload
 from app.storage.queue import JobKind
 from app.storage.store import Store
 from app.storage.tables import Made
@@ -17,6 +17,7 @@ _WRITE_BYTES = 4 * 1024**2
 async def receive(
     request: Request, store: Store, table: type[Made], name: str, kind: JobKind, options: BaseModel
 ) -> Job:
+    await asyncio.to_thread(require_welcome, store, table, name)
     with Upload(store) as upload:
         chunks: list[bytes] = []
         waiting = 0

@@ -9,11 +9,20 @@ from urllib.parse import quote
 import typer
 
 from app.cli.output import fail, progress_bar, warn
+from app.errors import InvalidInput
+from app.keys import Access, keys_for
 
 DEFAULT_PORT = 8000
 DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
 
 Url = Annotated[str, typer.Option(envvar="VECBRIDGE_URL", help="Where the server listens.")]
+
+
+def keys_or_fail(access: Access) -> list[str]:
+    try:
+        return keys_for(access)
+    except InvalidInput as error:
+        fail(error.detail)
 
 
 def path_of(collection: str, name: str) -> str:
@@ -39,7 +48,9 @@ class Client:
         import httpx2
 
         self._url = url
-        self._http = httpx2.Client(timeout=httpx2.Timeout(None, connect=10))
+        keys = keys_or_fail("write") or keys_or_fail("read")
+        headers = {"authorization": f"Bearer {keys[0]}"} if keys else {}
+        self._http = httpx2.Client(headers=headers, timeout=httpx2.Timeout(None, connect=10))
 
     def call(self, method: str, path: str, **request: Any) -> Any:
         response = self.send(method, path, **request)

@@ -7,8 +7,9 @@ import typer
 from app.cli.client import DEFAULT_PORT, Client
 from app.cli.fitting import print_alignment
 from app.cli.importing import print_space
+from app.cli.installation import DEFAULT_DATA_DIR, DataDir
 from app.cli.output import say
-from app.cli.processes import DEFAULT_DATA_DIR, DataDir, Port, start_service
+from app.cli.processes import Port, start_service
 from app.cli.querying import print_translations
 from app.cli.sources import MODEL_PREFIX, open_source
 

@@ -1,6 +1,8 @@
 import typer
 
 from app.cli import (
+    aliasing,
+    backups,
     collecting,
     comparing,
     converting,
@@ -27,6 +29,7 @@ for group in (
     importing,
     fitting,
     querying,
+    aliasing,
     evaluating,
     comparing,
     exporting,
@@ -35,5 +38,6 @@ for group in (
     training,
     studying,
     jobs,
+    backups,
 ):
     cli.add_typer(group.commands)

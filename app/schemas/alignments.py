@@ -16,7 +16,9 @@ class AlignmentRequest(Request):
     source: Name
     target: Name
     dictionary: Name | None = Field(None, description="Without one, identical keys are the pairs.")
-    method: AnyMethod = DEFAULT_METHOD
+    method: AnyMethod = Field(
+        default_factory=lambda: DEFAULT_METHOD, description="By default, auto."
+    )
     retrieval: Literal["cosine", "csls"] | None = Field(
         None, description="The default of /translate, in place of what validates best."
     )

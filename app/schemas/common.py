@@ -4,7 +4,7 @@ from typing import Annotated, Generic, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from app.errors import Conflict, InvalidInput, NotFound, TooLarge, VecbridgeError
+from app.errors import Busy, Conflict, InvalidInput, NotFound, TooLarge, Unavailable, VecbridgeError
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=200)]
 ModelName = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]+$", max_length=200)]
@@ -14,7 +14,14 @@ IndexStatus = Literal["queued", "building", "ready", "failed"]
 
 Item = TypeVar("Item")
 
-_STATUSES = {InvalidInput: 422, NotFound: 404, Conflict: 409, TooLarge: 413}
+_STATUSES = {
+    InvalidInput: 422,
+    NotFound: 404,
+    Conflict: 409,
+    TooLarge: 413,
+    Busy: 429,
+    Unavailable: 503,
+}
 
 
 class Request(BaseModel):

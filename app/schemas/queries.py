@@ -119,7 +119,7 @@ class Hit(BaseModel):
 
 
 class Answer(BaseModel):
-    alignment: str | None = None
+    alignment: str | None = Field(None, description="The one that served, never an alias.")
     space: str | None = None
     verdict: Verdict | None = Field(None, description="The alignment's.")
     warning: str | None = Field(None, description="Why a failed alignment is not to be trusted.")
@@ -142,6 +142,7 @@ class TranslateResult(Asked):
 
 
 class TranslateResponse(Answer):
+    to: str | None = Field(None, description="The second alignment, where two served.")
     served_by: ServedBy
     retrieval: Retrieval
     results: list[TranslateResult]

@@ -36,6 +36,10 @@ def _checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def index_bytes(rows: int, dimensions: int) -> int:
+    return rows * (4 * _width(dimensions) + 8 * _LINKS + 16)
+
+
 def build_index(table: Matrix, path: Path, progress: Callable[[float], None]) -> str:
     """Write an index of the table's rows, and return the file's checksum."""
     graph = hnswlib.Index("ip", _width(table.shape[1]))

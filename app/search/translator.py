@@ -12,8 +12,9 @@ from app.alignment.problem import Problem
 from app.search.side import Located, ServedBy, Side
 from app.search.vocabulary import folded
 
-Pins = dict[int | str, list[str]]
-"""A dictionary's translations, by row or, for a composed phrase, by its folded text."""
+
+class Pins(dict[int | str, list[str]]):
+    """A dictionary's translations, by row or, for a composed phrase, by its folded text."""
 
 
 class Translation(TypedDict):
@@ -30,7 +31,7 @@ class Translated(NamedTuple):
 
 
 def pins_of(seed: Problem) -> Pins:
-    pins: Pins = {}
+    pins = Pins()
     for source, target in seed.pairs.tolist():
         key = source if source < len(seed.source.raw) else folded(seed.source.words[source])
         pins.setdefault(key, []).append(seed.target.words[target])
@@ -43,7 +44,7 @@ class Translator:
     target: Side
     retriever: Retriever
     default: Retrieval
-    pins: Pins = field(default_factory=dict)
+    pins: Pins = field(default_factory=Pins)
 
     def has_confidence(self, retrieval: Retrieval) -> bool:
         retriever = self.retriever

@@ -9,21 +9,12 @@ from app.alignment.problem import Problem
 from app.schemas.alignments import Alignment, AlignmentRequest, SeedReport
 from app.schemas.jobs import Job
 from app.services import catalog
+from app.services.aliases import refuse_if_taken
 from app.services.indexes import index_status
 from app.services.jobs import get_job, submit
 from app.services.library import Library
-from app.services.memory import fit_memory
-from app.services.seeds import from_dictionary, from_identical_keys
-from app.storage.tables import AlignmentRow, DictionaryRow, SpaceRow
-
-
-def _seed(
-    library: Library, source: SpaceRow, target: SpaceRow, dictionary: DictionaryRow | None
-) -> tuple[Problem, SeedReport]:
-    vocabularies = library.vocabulary(source), library.vocabulary(target)
-    if dictionary:
-        return from_dictionary(*vocabularies, dictionary.pairs)
-    return from_identical_keys(*vocabularies)
+from app.services.memory import require_room, workers_memory
+from app.storage.tables import AliasRow, AlignmentRow, DictionaryRow, SpaceRow
 
 
 def pose(
@@ -32,29 +23,45 @@ def pose(
     target: SpaceRow,
     dictionary: DictionaryRow | None,
     method: Method,
+    memory: int,
 ) -> tuple[Problem, SeedReport]:
     """The problem that a method is to fit, checked as far as it can be without fitting."""
-    problem, seed = _seed(library, source, target, dictionary)
-    problem = replace(problem, memory=fit_memory(library.store.settings))
+    problem, seed = library.seed(source, target, dictionary)
+    problem, spaces = replace(problem, memory=memory), (problem.source, problem.target)
+    sizes = " and ".join(f"{space.candidates:,} x {space.dimensions:,}" for space in spaces)
+    require_room(
+        method.copies * sum(4 * space.candidates * space.dimensions for space in spaces),
+        memory,
+        f"Fitting {method.name} on {sizes} vectors",
+        "Import the spaces with a lower max_candidates",
+    )
     method.check(problem)
     return problem, seed
 
 
 def seed_of(library: Library, row: AlignmentRow) -> Problem:
     """The pairs that a stored alignment was given."""
-    return _seed(library, row.source, row.target, row.dictionary)[0]
+    return library.seed(row.source, row.target, row.dictionary)[0]
 
 
 def create_alignment(library: Library, name: str, request: AlignmentRequest) -> Job:
     store = library.store
 
     def create(session: Session) -> AlignmentRow:
+        refuse_if_taken(session, AliasRow, name)
         source = catalog.find(session, SpaceRow, request.source)
         target = catalog.find(session, SpaceRow, request.target)
         dictionary = None
         if request.dictionary:
             dictionary = catalog.find(session, DictionaryRow, request.dictionary)
-        pose(library, source, target, dictionary, request.method)
+        pose(
+            library,
+            source,
+            target,
+            dictionary,
+            request.method,
+            workers_memory(session, store.settings),
+        )
         return AlignmentRow(
             job_id=submit(store, session, "fit", name),
             request=request.model_dump(mode="json"),

@@ -1,16 +1,19 @@
 """One run of a job, from the inside: report progress, write files, publish the result."""
 
+import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from app.alignment.problem import CurvePoint, Monitor
-from app.services.jobs import update_active
+from app.services.failures import DATABASE_AWAY
+from app.services.jobs import get_job, update_active
 from app.storage.blobs import attempt_key, upload_key
 from app.storage.store import Store
 from app.storage.tables import IndexRow, JobRow, Made, now
@@ -18,6 +21,12 @@ from app.storage.tables import IndexRow, JobRow, Made, now
 Product = TypeVar("Product", bound=Made | IndexRow)
 
 _REPORT_SECONDS = 0.5
+_PATIENTLY = Retrying(
+    retry=retry_if_exception_type(DATABASE_AWAY),
+    wait=wait_fixed(0.5),
+    stop=stop_after_delay(600),
+    reraise=True,
+)
 
 
 class Superseded(Exception):
@@ -34,6 +43,13 @@ def start_attempt(store: Store, job_id: str) -> JobRow | None:
         return session.get(JobRow, job_id) if started else None
 
 
+def hand_back(store: Store, job_id: str, number: int) -> None:
+    """Of a worker that is told to stop. The start does not count against the job."""
+    with store.transaction() as session:
+        waiting = {"status": "queued", "stage": "queued", "progress": 0.0}
+        update_active(session, job_id, number, handed_back=JobRow.handed_back + 1, **waiting)
+
+
 class Attempt(Monitor):
     def __init__(self, store: Store, job_id: str, number: int) -> None:
         self.store = store
@@ -41,6 +57,8 @@ class Attempt(Monitor):
         self.number = number
         self.key = attempt_key(job_id, number)
         self.curve: list[CurvePoint] = []
+        self.may_have_published = False
+        """A commit can take effect and still raise."""
         self._stage = "start"
         self._progress = 0.0
         self._reported_at = 0.0
@@ -67,7 +85,7 @@ class Attempt(Monitor):
 
     def _report(self, at_once: bool) -> None:
         if at_once or monotonic() - self._reported_at > _REPORT_SECONDS:
-            with self.store.transaction() as session:
+            with suppress(*DATABASE_AWAY), self.store.transaction() as session:
                 self._update(session, stage=self._stage, progress=self._progress)
             self._reported_at = monotonic()
 
@@ -79,11 +97,14 @@ class Attempt(Monitor):
     @contextmanager
     def publishing(self, table: type[Product]) -> Iterator[tuple[Session, Product]]:
         """The one transaction in which the job succeeds and its product appears."""
-        self.store.blobs.create(self.key)
-        self.store.blobs.flush(self.key)
+        self.store.blobs.seal(self.key)
+        _PATIENTLY(get_job, self.store, self.job_id)  # the work is worth waiting out a restart for
         with self.store.transaction() as session:
             self._update(session, status="succeeded", stage="done", progress=1.0, finished_at=now())
             row = self.product(session, table)
             row.blob = self.key
             yield session, row
+            session.flush()
+            self.may_have_published = True
+        logging.getLogger(__name__).info("A job ended.", extra={"status": "succeeded"})
         self.store.blobs.delete(upload_key(self.job_id))

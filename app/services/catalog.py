@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from app.errors import Conflict, NotFound
 from app.schemas.common import Item, Page, Paging
 from app.storage.store import Store
-from app.storage.tables import Made, Named
+from app.storage.tables import AliasRow, AlignmentRow, Made, Named
 
 Row = TypeVar("Row", bound=Named)
 
@@ -38,6 +38,12 @@ def find(session: Session, table: type[Row], name: str) -> Row:
             f'The {table.noun} "{name}" is not ready. Wait for job {row.job_id}, or cancel it.',
         )
     return row
+
+
+def find_alignment(session: Session, name: str) -> AlignmentRow:
+    """By its name, or by an alias."""
+    alias = _named(session, AliasRow, name)
+    return alias.alignment if alias else find(session, AlignmentRow, name)
 
 
 def show(store: Store, table: type[Row], name: str, describe: Callable[[Row], Item]) -> Item:

@@ -1,5 +1,7 @@
 """Ask for a comparison, and show its report. Like an evaluation, it is only a record."""
 
+import sys
+
 from sqlalchemy.orm import Session
 
 from app.errors import VecbridgeError
@@ -21,7 +23,7 @@ def _require_extras(library: Library, session: Session, request: ComparisonReque
     for contender in request.methods:
         try:
             given = dictionary if contender.use_dictionary else None
-            pose(library, source, target, given, contender.method)
+            pose(library, source, target, given, contender.method, sys.maxsize)
         except VecbridgeError as error:
             if error.code == "missing_extra":
                 raise

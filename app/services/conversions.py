@@ -6,16 +6,16 @@ from app.errors import NotFound
 from app.schemas.conversions import Conversion, ConversionOptions, ConversionOrder
 from app.services import catalog
 from app.services.library import Library
-from app.services.transforming import open_transformer
+from app.services.transforming import transformer_of
 from app.storage.store import Store
-from app.storage.tables import AlignmentRow, ConversionRow
+from app.storage.tables import ConversionRow
 
 
 def order_conversion(library: Library, options: ConversionOptions) -> ConversionOrder:
     """Refuses what it can before the upload."""
-    open_transformer(library, options)
-    alignment_id = catalog.show(library.store, AlignmentRow, options.alignment, lambda row: row.id)
-    return ConversionOrder(**dict(options), alignment_id=alignment_id)
+    opened = library.alignment(options.alignment)
+    transformer_of(opened, options)
+    return ConversionOrder(**dict(options) | {"alignment": opened.name}, alignment_id=opened.id)
 
 
 def describe_conversion(row: ConversionRow) -> Conversion:
@@ -26,7 +26,7 @@ def describe_conversion(row: ConversionRow) -> Conversion:
 
 def result_file(store: Store, name: str, file: str) -> Path:
     path = (
-        store.blobs.folder(catalog.show(store, ConversionRow, name, lambda row: row.blob or ""))
+        store.blobs.open(catalog.show(store, ConversionRow, name, lambda row: row.blob or ""))
         / file
     )
     if not path.exists():

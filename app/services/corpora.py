@@ -27,7 +27,7 @@ def find_corpus(store: Store, name: str) -> CorpusRow:
 
 def open_corpus(store: Store, row: CorpusRow) -> StoredCorpus:
     assert row.blob
-    return StoredCorpus(store.blobs.folder(row.blob), describe_corpus(row))
+    return StoredCorpus(store.blobs.open(row.blob), describe_corpus(row))
 
 
 def list_sentences(store: Store, name: str, paging: Paging) -> Page[str]:

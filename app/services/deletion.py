@@ -7,14 +7,24 @@ from sqlalchemy.orm import Session
 from app.errors import Conflict
 from app.services.catalog import Row, find
 from app.services.jobs import cancel_job, discard_files
-from app.storage.store import Store
-from app.storage.tables import ACTIVE, JobRow, Made, Named, made_tables
+from app.services.library import Library
+from app.storage.tables import (
+    ACTIVE,
+    AliasRow,
+    AlignmentRow,
+    JobRow,
+    Made,
+    Named,
+    SpaceRow,
+    made_tables,
+)
 
 
 def _dependents(session: Session, row: Named) -> list[str]:
+    named: list[type[Named]] = [*made_tables(), AliasRow]
     return [
         f'{table.noun} "{name}"'
-        for table in made_tables()
+        for table in named
         for key in table.__table__.foreign_keys
         if key.column.table is row.__table__
         for name in session.scalars(select(table.name).where(key.parent == row.id).limit(5))
@@ -31,8 +41,9 @@ def _refuse_if_read(session: Session, row: Named) -> None:
             )
 
 
-def delete(store: Store, table: type[Row], name: str) -> None:
+def delete(library: Library, table: type[Row], name: str) -> None:
     """Delete a row, its indexes and their files."""
+    store = library.store
     try:
         with store.transaction() as session:
             row = find(session, table, name)
@@ -49,3 +60,6 @@ def delete(store: Store, table: type[Row], name: str) -> None:
         discard_files(store, index.job_id)
     if isinstance(row, Made):
         discard_files(store, row.job_id)
+    if table in (SpaceRow, AlignmentRow, AliasRow):
+        library.let_names_lapse()
+        library.drop_deleted()

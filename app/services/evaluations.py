@@ -13,7 +13,7 @@ from app.schemas.queries import Subject
 from app.services import catalog
 from app.services.jobs import submit_named
 from app.storage.store import Store
-from app.storage.tables import AlignmentRow, DatasetRow, DictionaryRow, EvaluationRow, SpaceRow
+from app.storage.tables import DatasetRow, DictionaryRow, EvaluationRow, Made, SpaceRow
 
 
 def subject_of(request: schemas.EvaluationRequest) -> Subject:
@@ -50,9 +50,13 @@ def _check_retrieval(session: Session, task: schemas.RetrievalEvaluation) -> lis
 
 def create_evaluation(store: Store, name: str, request: schemas.EvaluationRequest) -> Job:
     subject = subject_of(request)
-    table = SpaceRow if subject.space else AlignmentRow
+    examined: Made
     with store.transaction() as session:
-        examined = catalog.find(session, table, subject.space or subject.alignment or "")
+        if subject.space:
+            examined = catalog.find(session, SpaceRow, subject.space)
+        else:
+            examined = catalog.find_alignment(session, subject.alignment or "")
+            request = request.model_copy(update={"alignment": examined.name})
         if isinstance(request, schemas.RetrievalEvaluation):
             inputs = [examined.id, *_check_retrieval(session, request)]
         else:

@@ -12,7 +12,7 @@ from app.schemas.exports import AlignedVectorsQuery, VectorsQuery, WordVectorsRe
 from app.schemas.queries import TransformResponse
 from app.services import catalog
 from app.services.asking import sides_of, spread, within_limits
-from app.services.library import Library
+from app.services.library import Library, OpenAlignment
 from app.storage.tables import SpaceRow
 
 
@@ -32,8 +32,7 @@ def space_vectors(library: Library, name: str, query: VectorsQuery) -> Iterator[
     return _stream(space.words, space.dimensions, lambda rows: space.raw[rows], query)
 
 
-def aligned_vectors(library: Library, name: str, query: AlignedVectorsQuery) -> Iterator[bytes]:
-    alignment = library.alignment(name)
+def aligned_vectors(alignment: OpenAlignment, query: AlignedVectorsQuery) -> Iterator[bytes]:
     side = alignment.source if query.side == "source" else alignment.target
     return _stream(side.words, side.view.dimensions, side.view.vectors, query)
 
@@ -46,6 +45,5 @@ def word_vectors(library: Library, request: WordVectorsRequest) -> TransformResp
     return TransformResponse(**heading, vectors=vectors, matches=located.matches)
 
 
-def map_file(library: Library, name: str) -> bytes:
-    alignment = library.alignment(name)
+def map_file(alignment: OpenAlignment) -> bytes:
     return write_map(source=alignment.source.view, target=alignment.target.view)

@@ -4,23 +4,24 @@ from app.formats.glossary import GlossaryFormat, write_glossary
 from app.schemas.exports import DEFAULT_TOP, Glossary, GlossaryEntry, GlossaryRequest
 from app.schemas.queries import TranslateRequest
 from app.services.asking import within_limits
-from app.services.library import Library
+from app.services.library import Library, OpenTranslator
 from app.services.translation import translate
 
 
-def _words(library: Library, request: GlossaryRequest) -> list[str]:
+def _words(opened: OpenTranslator, request: GlossaryRequest) -> list[str]:
     if request.words is not None:
         return list(dict.fromkeys(request.words))
-    source = library.translator(request.alignment, request.reverse).translator.source
-    return source.words[: request.top or DEFAULT_TOP]
+    return opened.translator.source.words[: request.top or DEFAULT_TOP]
 
 
 def make_glossary(library: Library, request: GlossaryRequest) -> Glossary:
     # Stored words are not held to the length of a word that is sent, so nothing is validated again.
     entry = GlossaryEntry.model_construct
     within_limits(library, len(request.corrections))
-    words = _words(library, request)
-    options = request.model_dump(include={"alignment", "k", "min_confidence", "reverse"})
+    opened = library.translator(request.alignment, request.reverse)
+    words = _words(opened, request)
+    options = request.model_dump(include={"k", "min_confidence", "reverse"})
+    options["alignment"] = opened.name
     answer = translate(library, TranslateRequest.model_construct(words=words, **options))
 
     corrected: dict[str, list[GlossaryEntry]] = {}

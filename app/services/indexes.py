@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from app.alignment.model import Model
@@ -44,21 +44,27 @@ def index_status(indexes: Iterable[IndexRow]) -> IndexStatus:
     return next((status for status in worst_first if status in statuses), "ready")
 
 
-def rebuild(store: Store, session: Session, index: IndexRow) -> None:
-    """Queue the build again, for an index that was cancelled, failed or is damaged."""
-    index.job_id = submit(store, session, "index", index.job.subject)
-    index.blob = index.checksum = None
+def rebuild(store: Store, index: IndexRow, subject: str) -> str | None:
+    """Queue the build again, unless another request has just done so. Gives the job's id."""
+    with store.transaction() as session:
+        job_id = submit(store, session, "index", subject)
+        unchanged = update(IndexRow).where(IndexRow.id == index.id, IndexRow.job_id == index.job_id)
+        change = unchanged.values(job_id=job_id, blob=None, checksum=None)
+        if session.scalar(change.returning(IndexRow.id)):
+            return job_id
+        session.rollback()
+    return None
 
 
 def retry(store: Store, job_id: str) -> Job:
     job = get_job(store, job_id)
     with store.transaction() as session:
         index = session.scalar(select(IndexRow).where(IndexRow.job_id == job_id))
-        if index is None or job.status not in ("failed", "cancelled"):
-            raise Conflict(
-                "not_retryable",
-                "Only an index job that failed or was cancelled is retried. "
-                "For any other, repeat the request that made it.",
-            )
-        rebuild(store, session, index)
-    return get_job(store, index.job_id)
+    has_ended_badly = job.status in ("failed", "cancelled")
+    if index and has_ended_badly and (again := rebuild(store, index, job.subject)):
+        return get_job(store, again)
+    raise Conflict(
+        "not_retryable",
+        "Only an index job that failed or was cancelled is retried. "
+        "For any other, repeat the request that made it.",
+    )

@@ -1,23 +1,39 @@
 """Jobs, as users see them: submit, watch, cancel."""
 
+import logging
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from app.errors import Conflict, NotFound
+from app.errors import Busy, Conflict, NotFound
 from app.schemas.common import Page, Paging, ProblemDocument
 from app.schemas.jobs import Job
 from app.services import catalog
+from app.storage.blobs import attempt_key, upload_key
+from app.storage.database import limit_idling
 from app.storage.queue import JobKind
 from app.storage.store import Store
 from app.storage.tables import ACTIVE, JobRow, Made, Named, made_tables, new_id, now
 
 _POLL_SECONDS = 0.1
+
+
+_log = logging.getLogger(__name__)
+
+
+def require_place(store: Store, session: Session) -> None:
+    limit = store.settings.max_queued_jobs
+    if (session.scalar(select(func.count()).where(JobRow.status == "queued")) or 0) >= limit:
+        raise Busy(
+            "queue_full",
+            f"{limit:,} jobs are waiting already. Try again later, cancel some, add workers, or "
+            "raise VECBRIDGE_MAX_QUEUED_JOBS.",
+        )
 
 
 def submit(
@@ -31,10 +47,13 @@ def submit(
     reads: Sequence[Named] = (),
 ) -> str:
     """Queue a job in the session's transaction, and return its id."""
+    if kind != "index":  # those are the service's own
+        require_place(store, session)
     job = JobRow(id=job_id or new_id(), kind=kind, subject=subject, reads=[row.id for row in reads])
     session.add(job)
     session.flush()
     store.queue.enqueue(session, job.id, kind, priority)
+    _log.info("A job was queued.", extra={"job": job.id, "kind": kind, "subject": subject})
     return job.id
 
 
@@ -84,6 +103,7 @@ def list_jobs(store: Store, paging: Paging) -> Page[Job]:
 
 def update_active(session: Session, job_id: str, attempt: int | None, /, **values: Any) -> bool:
     """Change a job unless it has ended or, where `attempt` is given, has been started again."""
+    limit_idling(session)
     change = update(JobRow).where(JobRow.id == job_id, JobRow.status.in_(ACTIVE))
     if attempt is not None:
         change = change.where(JobRow.attempt == attempt)
@@ -102,6 +122,7 @@ def abandon(
             return False
         for table in made_tables():
             session.execute(delete(table).where(table.job_id == job_id))
+    _log.info("A job ended.", extra={"job": job_id, **outcome})
     discard_files(store, job_id)
     return True
 
@@ -112,8 +133,15 @@ def cancel_job(store: Store, job_id: str) -> None:
 
 
 def discard_files(store: Store, job_id: str) -> None:
-    for key in store.blobs.keys(job_id):
-        store.blobs.delete(key)
+    with store.transaction() as session:
+        attempts = session.scalar(select(JobRow.attempt).where(JobRow.id == job_id))
+    _discard(store, job_id, attempts)
+
+
+def _discard(store: Store, job_id: str, attempts: int | None) -> None:
+    store.blobs.delete(upload_key(job_id))
+    for attempt in range(1, (attempts or 0) + 1):
+        store.blobs.delete(attempt_key(job_id, attempt))
 
 
 def delete_job(store: Store, job_id: str) -> None:
@@ -122,9 +150,11 @@ def delete_job(store: Store, job_id: str) -> None:
         raise Conflict("job_active", f"Job {job_id} is {job.status}. Cancel it first.")
     try:
         with store.transaction() as session:
-            session.execute(delete(JobRow).where(JobRow.id == job_id))
+            attempts = session.scalar(
+                delete(JobRow).where(JobRow.id == job_id).returning(JobRow.attempt)
+            )
     except IntegrityError:
         raise Conflict(
             "in_use", f'Job {job_id} is the record of "{job.subject}". Delete that first.'
         ) from None
-    discard_files(store, job_id)
+    _discard(store, job_id, attempts)

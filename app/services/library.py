@@ -1,39 +1,45 @@
 """Open spaces and alignments by name, and keep them open.
 
-What is stored never changes, so it is cached by id. Only the step from a name to an id expires.
+What is stored never changes, so it is cached by id. The step from a name to an id is only leased.
+Whoever deletes or switches a name waits until every replica's lease on it has lapsed.
 """
 
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from threading import Lock, RLock
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from cachetools import LRUCache, TTLCache
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.alignment.model import Model, Retriever
 from app.alignment.packing import pack
 from app.alignment.placement import Placement, View
+from app.alignment.problem import Problem
+from app.errors import Damaged, VecbridgeError
 from app.formats.subwords import load_subwords
-from app.schemas.alignments import AlignmentReport
+from app.schemas.alignments import AlignmentReport, SeedReport
 from app.search.index import DamagedIndex, Index
 from app.search.side import Side
 from app.search.translator import Pins, Translator, pins_of
 from app.search.vocabulary import Vocabulary
 from app.services import catalog
+from app.services.cache import Cache
+from app.services.failures import DATABASE_AWAY
 from app.services.indexes import rebuild
-from app.services.seeds import from_dictionary
+from app.services.seeds import from_dictionary, from_identical_keys
 from app.storage.models import load_model
 from app.storage.spaces import load_space
 from app.storage.store import Store
-from app.storage.tables import AlignmentRow, IndexRow, Made, SpaceRow
+from app.storage.tables import ACTIVE, AlignmentRow, DictionaryRow, IndexRow, SpaceRow
 
 INDEX_FILE = "index.hnsw"
 
-_NAME_SECONDS = 1.0
-"""How long another replica's delete may go unnoticed."""
+_LEASE_SECONDS = 0.25
+_RECENT_SECONDS = 2
+"""While the database is away no name can change, so one in such recent use goes on answering."""
 _BYTES_A_WORD = 200
 
 Loaded = TypeVar("Loaded")
@@ -41,6 +47,7 @@ Loaded = TypeVar("Loaded")
 
 @dataclass(frozen=True, eq=False)
 class OpenAlignment:
+    id: str
     name: str
     report: AlignmentReport
     model: Model
@@ -59,6 +66,17 @@ Use = Literal["space", "map", "forward", "reverse"]
 """What a name is opened for. Each use loads only the index that it searches."""
 
 
+class _Lease(NamedTuple):
+    opened: Any
+    until: float
+
+
+def _find(session: Session, use: Use, name: str) -> SpaceRow | AlignmentRow:
+    if use == "space":
+        return catalog.find(session, SpaceRow, name)
+    return catalog.find_alignment(session, name)
+
+
 def _indexes(row: AlignmentRow, role: str, placement: Placement | None) -> list[IndexRow]:
     """The index of one side of an alignment, where it has one."""
     if placement is None:
@@ -69,26 +87,30 @@ def _indexes(row: AlignmentRow, role: str, placement: Placement | None) -> list[
 class Library:
     def __init__(self, store: Store) -> None:
         self.store = store
-        budget = store.settings.cache_bytes
-        self._loaded: LRUCache[str, tuple[Any, int]] = LRUCache(
-            budget, getsizeof=lambda entry: min(entry[1], budget)
-        )
-        self._by_name: TTLCache[tuple[Use, str], Any] = TTLCache(256, _NAME_SECONDS)
-        self._caches = Lock()
-        self._loading = RLock()
+        self._leases: dict[tuple[Use, str], _Lease] = {}
+        self.cache = Cache(store.settings.cache_bytes, evicted=self._leases.clear)
 
     def is_open(self, use: Use, name: str) -> bool:
         """Whether a query can be answered from memory, through its index."""
-        with self._caches:
-            return (use, name) in self._by_name
+        lease = self._leases.get((use, name))
+        return lease is not None and lease.until > time.monotonic()
 
-    def forget_names(self) -> None:
-        with self._caches:
-            self._by_name.clear()
+    def let_names_lapse(self) -> None:
+        time.sleep(_LEASE_SECONDS)
+
+    def drop_deleted(self) -> None:
+        """A deleted file takes up the disk for as long as it is mapped."""
+        if ids := self.cache.ids():
+            with self.store.transaction() as session:
+                for table in (SpaceRow, AlignmentRow, IndexRow):
+                    ids.difference_update(
+                        session.scalars(select(table.id).where(table.id.in_(ids)))
+                    )
+            self.cache.drop(ids)
 
     def space(self, name: str) -> Side:
         def open_space(session: Session, row: SpaceRow) -> tuple[Side, list[IndexRow]]:
-            return self._side(session, row, None, row.indexes), row.indexes
+            return self._side(row, None, row.indexes), row.indexes
 
         return self._open("space", name, open_space)
 
@@ -105,11 +127,12 @@ class Library:
         model = self.model(session, row)
         indexes = _indexes(row, "target", model.target)
         opened = OpenAlignment(
+            row.id,
             row.name,
             self._report(row),
             model,
-            self._side(session, row.source, model.source, []),
-            self._side(session, row.target, model.target, indexes),
+            self._side(row.source, model.source, []),
+            self._side(row.target, model.target, indexes),
         )
         return opened, indexes
 
@@ -123,28 +146,29 @@ class Library:
             default, source, target = retriever.retrievals[-1], target, source
         indexes = _indexes(row, "source" if reverse else "target", retriever.candidates)
         translator = Translator(
-            self._side(session, source, retriever.queries, []),
-            self._side(session, target, retriever.candidates, indexes),
+            self._side(source, retriever.queries, []),
+            self._side(target, retriever.candidates, indexes),
             retriever,
             default,
-            self._pins(row, reverse) if retriever.reranker else {},
+            self._pins(row, reverse) if retriever.reranker else Pins(),
         )
         return OpenTranslator(row.name, report, translator), indexes
 
     def _report(self, row: AlignmentRow) -> AlignmentReport:
-        return self._load(
-            f"{row.id}.report", lambda: AlignmentReport.model_validate(row.report), lambda _: 10_000
+        return self.cache.get(
+            (row.id, "report"), lambda: AlignmentReport.model_validate(row.report), lambda _: 10_000
         )
 
     def _pins(self, row: AlignmentRow, reverse: bool) -> Pins:
         def load() -> Pins:
             if not row.dictionary:
-                return {}
-            vocabularies = self.vocabulary(row.source), self.vocabulary(row.target)
-            seed, _ = from_dictionary(*vocabularies, row.dictionary.pairs)
+                return Pins()
+            seed, _ = self.seed(row.source, row.target, row.dictionary)
             return pins_of(seed.reversed() if reverse else seed)
 
-        return self._load(f"{row.id}.pins.{reverse}", load, lambda pins: _BYTES_A_WORD * len(pins))
+        return self.cache.get(
+            (row.id, f"pins {reverse}"), load, lambda pins: _BYTES_A_WORD * len(pins)
+        )
 
     def _open(
         self,
@@ -152,36 +176,32 @@ class Library:
         name: str,
         open_row: Callable[[Session, Any], tuple[Loaded, list[IndexRow]]],
     ) -> Loaded:
-        with self._caches:
-            if opened := self._by_name.get((use, name)):
-                return opened
-        table: type[Made] = SpaceRow if use == "space" else AlignmentRow
-        with self.store.transaction() as session:
-            opened, indexes = open_row(session, catalog.find(session, table, name))
-            # While an index is on its way, each query looks for it.
-            if all(index.blob or index.job.status in ("failed", "cancelled") for index in indexes):
-                with self._caches:
-                    self._by_name[use, name] = opened
-        return opened
-
-    def _load(self, key: str, load: Callable[[], Loaded], size: Callable[[Loaded], int]) -> Loaded:
-        with self._caches:
-            entry = self._loaded.get(key)
-        if entry is None:
-            with self._loading:  # many requests for one cold alignment load it once
-                with self._caches:
-                    entry = self._loaded.get(key)
-                if entry is None:
-                    loaded = load()
-                    entry = loaded, size(loaded)
-                    with self._caches:
-                        self._loaded[key] = entry
-        return entry[0]
+        key = use, name
+        if (lease := self._leases.get(key)) and lease.until > time.monotonic():
+            return lease.opened
+        with self.cache.turn(key):
+            start, lease = time.monotonic(), self._leases.get(key)
+            if lease and lease.until > start:
+                return lease.opened
+            try:
+                with self.store.transaction() as session:
+                    opened, indexes = open_row(session, _find(session, use, name))
+                    # While an index is on its way, each query looks for it.
+                    is_settled = all(index.job.status not in ACTIVE for index in indexes)
+            except VecbridgeError:
+                self._leases.pop(key, None)
+                raise
+            except DATABASE_AWAY:
+                if not lease or lease.until < start - _RECENT_SECONDS:
+                    raise
+                opened, is_settled, start = lease.opened, True, time.monotonic()
+            self._leases[key] = _Lease(opened, start + _LEASE_SECONDS * is_settled)
+            return opened
 
     def vocabulary(self, row: SpaceRow) -> Vocabulary:
         def load() -> Vocabulary:
             assert row.blob
-            folder = self.store.blobs.folder(row.blob)
+            folder = self.store.blobs.open(row.blob)
             subwords = load_subwords(folder)
             space = load_space(folder, row.request)
             return Vocabulary(space, subwords.vector if subwords else None)
@@ -190,32 +210,44 @@ class Library:
             space = vocabulary.space
             return space.raw[: space.candidates].nbytes + _BYTES_A_WORD * len(space.words)
 
-        return self._load(row.id, load, size)
+        return self.cache.get((row.id, "vocabulary"), load, size)
+
+    def seed(
+        self, source: SpaceRow, target: SpaceRow, dictionary: DictionaryRow | None
+    ) -> tuple[Problem, SeedReport]:
+        vocabularies = self.vocabulary(source), self.vocabulary(target)
+        if dictionary:
+            return from_dictionary(*vocabularies, dictionary.pairs)
+        return from_identical_keys(*vocabularies)
 
     def model(self, session: Session, row: AlignmentRow) -> Model:
         def size(model: Model) -> int:
             packed = pack(model)
             return sum(array.nbytes for array in (packed.parameters | packed.tables).values())
 
-        return self._load(row.id, lambda: load_model(session, self.store.blobs, row), size)
+        return self.cache.get(
+            (row.id, "model"), lambda: load_model(session, self.store.blobs, row), size
+        )
 
-    def _side(
-        self, session: Session, row: SpaceRow, placement: Placement | None, indexes: list[IndexRow]
-    ) -> Side:
+    def _side(self, row: SpaceRow, placement: Placement | None, indexes: list[IndexRow]) -> Side:
         vocabulary = self.vocabulary(row)
         view = View(vocabulary.space, placement)
-        loaded = self._index(session, indexes[0], view.dimensions) if indexes else None
+        loaded = self._index(indexes[0], view.dimensions) if indexes else None
         return Side(row.name, vocabulary, view, loaded)
 
-    def _index(self, session: Session, row: IndexRow, dimensions: int) -> Index | None:
-        if not (row.blob and row.checksum):
+    def _index(self, row: IndexRow, dimensions: int) -> Index | None:
+        key, checksum = row.blob, row.checksum
+        if not (key and checksum):
             return None
-        path, checksum = self.store.blobs.folder(row.blob) / INDEX_FILE, row.checksum
+
+        def load() -> Index:
+            return Index(self.store.blobs.open(key) / INDEX_FILE, checksum, dimensions)
+
         try:
-            return self._load(
-                row.blob, lambda: Index(path, checksum, dimensions), lambda index: index.nbytes
+            return self.cache.get((row.id, key), load, lambda index: index.nbytes)
+        except (Damaged, DamagedIndex):
+            logging.getLogger(__name__).warning(
+                "An index is damaged, and will be built again.", extra={"blob": key}
             )
-        except DamagedIndex:
-            logging.getLogger(__name__).warning("%s is damaged, and will be built again.", path)
-            rebuild(self.store, session, row)
+            rebuild(self.store, row, row.job.subject)
             return None

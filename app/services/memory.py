@@ -1,18 +1,36 @@
-"""How much memory a fit may use."""
+"""How much memory a job may use."""
 
 from pathlib import Path
 
 import psutil
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
+from app.errors import TooLarge
 from app.settings import Settings
+from app.storage.tables import WorkerRow
 
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
-def fit_memory(settings: Settings) -> int:
-    if settings.fit_memory_bytes:
-        return settings.fit_memory_bytes
-    total = psutil.virtual_memory().total
-    if _CONTAINER_LIMIT.exists() and (limit := _CONTAINER_LIMIT.read_text().strip()) != "max":
-        total = min(total, int(limit))
-    return int(0.7 * total)
+def job_memory(settings: Settings) -> int:
+    """On this machine."""
+    if settings.job_memory_bytes:
+        return settings.job_memory_bytes
+    limits = [path.read_text().strip() for path in map(Path, _CONTAINER_LIMITS) if path.exists()]
+    return int(0.7 * min([psutil.virtual_memory().total, *map(int, filter(str.isdigit, limits))]))
+
+
+def workers_memory(session: Session, settings: Settings) -> int:
+    """On the largest worker, which may have far more than the API that takes the request."""
+    return session.scalar(select(func.max(WorkerRow.memory))) or job_memory(settings)
+
+
+def require_room(needed: float, memory: float, what: str, remedy: str) -> None:
+    if needed > memory:
+        raise TooLarge(
+            "not_enough_memory",
+            f"{what} needs at least {needed / 1e6:,.0f} MB, and a job may use "
+            f"{memory / 1e6:,.0f} MB. {remedy}, or give the workers more memory "
+            "(VECBRIDGE_JOB_MEMORY_BYTES).",
+        )

@@ -1,19 +1,20 @@
 """Answer `/transform`, in JSON or as .npy."""
 
+from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
 
+from app.alignment.placement import View
 from app.formats.bulk import require_matrix
 from app.formats.unpacking import reading
 from app.schemas.queries import TransformOptions, TransformRequest, TransformResponse
 from app.search.transformer import Transformer
 from app.services.asking import heading_of, locate, spread, within_limits
-from app.services.library import Library
+from app.services.library import Library, OpenAlignment
 
 
-def open_transformer(library: Library, options: TransformOptions) -> Transformer:
-    opened = library.alignment(options.alignment)
+def transformer_of(opened: OpenAlignment, options: TransformOptions) -> Transformer:
     transformer = Transformer.of(
         opened.model, opened.source, opened.target, options.frame, options.reverse
     )
@@ -23,25 +24,29 @@ def open_transformer(library: Library, options: TransformOptions) -> Transformer
 
 def transform(library: Library, request: TransformRequest) -> TransformResponse:
     within_limits(library, request.size)
-    transformer = open_transformer(library, request)
-    located = locate(transformer.source, request)
-    vectors = transformer.apply(located.raw) if request.frame == "raw" else located.vectors
+    opened = library.alignment(request.alignment)
+    transformer, is_raw = transformer_of(opened, request), request.frame == "raw"
+    source = transformer.source
+    located = locate(replace(source, view=View(source.view.space)) if is_raw else source, request)
+    vectors = transformer.apply(located.raw) if is_raw else located.vectors
     novelty = transformer.novelty(located.raw).tolist() if request.novelty else None
     return TransformResponse(
-        **heading_of(library.alignment(request.alignment)),
+        **heading_of(opened),
         vectors=spread(located, vectors.tolist(), None),
         matches=located.matches,
         novelty=None if novelty is None else spread(located, novelty, None),
     )
 
 
-def transform_npy(library: Library, options: TransformOptions, data: bytes) -> bytes:
+def transform_npy(
+    library: Library, opened: OpenAlignment, options: TransformOptions, data: bytes
+) -> bytes:
     """Novelty, where asked for, follows as a second array."""
     with reading(".npy body"):
         array = np.lib.format.read_array(BytesIO(data), allow_pickle=False)
     matrix = require_matrix(array[None] if array.ndim == 1 else array)
     within_limits(library, len(matrix))
-    transformer = open_transformer(library, options)
+    transformer = transformer_of(opened, options)
     raw, answer = transformer.source.checked(matrix), BytesIO()
     np.save(answer, transformer.apply(raw))
     if options.novelty:

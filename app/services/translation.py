@@ -6,15 +6,16 @@ from app.schemas.queries import TranslateRequest, TranslateResponse
 from app.search.pivot import through_words
 from app.search.translator import Translator
 from app.services.asking import heading_of, locate, results_of, within_limits
-from app.services.library import Library
+from app.services.library import Library, OpenTranslator
 
 
-def _legs(library: Library, request: TranslateRequest) -> tuple[Translator, Translator | None]:
+def _legs(
+    library: Library, request: TranslateRequest, opened: OpenTranslator, to: OpenTranslator | None
+) -> tuple[Translator, Translator | None]:
     """The translator to ask and, to go through words of a shared target, the one that goes on."""
-    onward = library.translator(request.alignment, request.reverse).translator
-    if not request.to:
-        return onward, None
-    back = library.translator(request.to, reverse=True).translator
+    if not to:
+        return opened.translator, None
+    onward, back = opened.translator, to.translator
     if request.reverse or request.retrieval or onward.target.name != back.source.name:
         raise InvalidInput(
             "no_shared_target",
@@ -23,7 +24,7 @@ def _legs(library: Library, request: TranslateRequest) -> tuple[Translator, Tran
         )
     if all(leg.has_confidence(leg.default) for leg in (onward, back)):
         return onward, back
-    first, second = library.alignment(request.alignment), library.alignment(request.to)
+    first, second = library.alignment(opened.name), library.alignment(to.name)
     if first.model.target or second.model.target:
         raise InvalidInput(
             "no_shared_target",
@@ -51,7 +52,9 @@ def _retrieval(translator: Translator, request: TranslateRequest) -> Retrieval:
 
 
 def translate(library: Library, request: TranslateRequest) -> TranslateResponse:
-    translator, back = _legs(library, request)
+    opened = library.translator(request.alignment, request.reverse)
+    to = library.translator(request.to, reverse=True) if request.to else None
+    translator, back = _legs(library, request, opened, to)
     retrieval = _retrieval(translator, request)
     k = within_limits(library, request.size, request.k, (back or translator).target)
     located = locate(translator.source, request)
@@ -62,10 +65,14 @@ def translate(library: Library, request: TranslateRequest) -> TranslateResponse:
     lists = found.lists
     if least := request.min_confidence:
         lists = [[hit for hit in hits if (hit["confidence"] or 0) >= least] for hits in lists]
-    heading = heading_of(library.translator(request.alignment, request.reverse))
-    if request.to and (other := heading_of(library.translator(request.to, True)))["warning"]:
-        heading = other | {"alignment": request.alignment}
+    heading = heading_of(opened)
+    if to and (other := heading_of(to))["warning"]:
+        heading = other | {"alignment": opened.name}
     results = results_of(request, located, "translations", lists)
     return TranslateResponse(
-        **heading, served_by=found.served_by, retrieval=retrieval, results=results
+        **heading,
+        to=to.name if to else None,
+        served_by=found.served_by,
+        retrieval=retrieval,
+        results=results,
     )

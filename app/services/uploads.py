@@ -5,13 +5,14 @@ from types import TracebackType
 from typing import Self
 
 from pydantic import BaseModel
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.errors import InvalidInput
 from app.schemas.jobs import Job
 from app.services import catalog
-from app.services.jobs import get_job, submit
-from app.storage.blobs import upload_key
+from app.services.jobs import get_job, require_place, submit
+from app.storage.blobs import UPLOAD_FILE, upload_key
 from app.storage.queue import JobKind
 from app.storage.store import Store
 from app.storage.tables import Made, new_id
@@ -25,8 +26,8 @@ class Upload:
         self.job_id = new_id()
         self.digest = hashlib.sha256()
         self.taken = False
-        store.blobs.create(upload_key(self.job_id))
-        self._file = store.blobs.upload(self.job_id).open("wb")
+        self._key = upload_key(self.job_id)
+        self._file = (store.blobs.create(self._key) / UPLOAD_FILE).open("wb")
 
     def __enter__(self) -> Self:
         return self
@@ -35,8 +36,8 @@ class Upload:
         try:
             self._file.close()
         finally:
-            if not self.taken:
-                self._store.blobs.delete(upload_key(self.job_id))
+            if blobs := self._store.blobs.copies if self.taken else self._store.blobs:
+                blobs.delete(self._key)
 
     def write(self, chunks: list[bytes]) -> None:
         for chunk in chunks:
@@ -47,6 +48,14 @@ class Upload:
         if not self._file.tell():
             raise InvalidInput("empty_file", "The request has no body. Send the file's bytes.")
         self._file.close()
+        self._store.blobs.seal(self._key)
+
+
+def require_welcome(store: Store, table: type[Made], name: str) -> None:
+    """Refuse a file that the queue has no place for before it is sent. A repeat needs none."""
+    with store.transaction() as session:
+        if not session.scalar(select(table.id).where(table.name == name)):
+            require_place(store, session)
 
 
 def submit_upload(

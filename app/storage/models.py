@@ -30,5 +30,5 @@ def load_model(session: Session, blobs: Blobs, alignment: AlignmentRow) -> Model
     assert alignment.layout and alignment.blob
     arrays = session.scalars(select(ArrayRow).where(ArrayRow.alignment_id == alignment.id))
     parameters = {row.name: np.load(BytesIO(row.content), allow_pickle=False) for row in arrays}
-    tables = {path.stem: mapped(path) for path in blobs.folder(alignment.blob).glob("*.npy")}
+    tables = {path.stem: mapped(path) for path in blobs.open(alignment.blob).glob("*.npy")}
     return unpack(Packed(alignment.layout, parameters, tables))

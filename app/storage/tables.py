@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Any, ClassVar
 from uuid import uuid4
 
-from sqlalchemy import JSON, DateTime, ForeignKey, LargeBinary, MetaData
+from sqlalchemy import JSON, BigInteger, DateTime, ForeignKey, LargeBinary, MetaData
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 Document = dict[str, Any]
@@ -58,6 +58,8 @@ class JobRow(Record):
     """The ids of what cannot be deleted until the job ends."""
     attempt: Mapped[int] = mapped_column(default=0)
     """Counts the starts. Only the latest may write."""
+    handed_back: Mapped[int] = mapped_column(default=0, server_default="0")
+    """The starts that ended because their worker was told to stop."""
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
 
@@ -135,6 +137,16 @@ class AlignmentRow(Made):
     indexes: Mapped[list[IndexRow]] = relationship(cascade="all, delete-orphan")
 
 
+class AliasRow(Named):
+    __tablename__ = "aliases"
+    noun = "alias"
+
+    alignment_id: Mapped[str] = mapped_column(ForeignKey("alignments.id"), index=True)
+    switched_at: Mapped[datetime] = mapped_column(default=now)
+
+    alignment: Mapped[AlignmentRow] = relationship()
+
+
 class ArrayRow(Base):
     """A matrix, a mean, or KLS dual coefficients or support vectors, as a `.npy` file."""
 
@@ -187,8 +199,10 @@ class WorkerRow(Base):
     __tablename__ = "workers"
 
     id: Mapped[str] = mapped_column(primary_key=True)
-    seen_at: Mapped[datetime | None]
-    """On the database's clock. None once the worker has stopped."""
+    seen_at: Mapped[datetime]
+    """On the database's clock."""
+    memory: Mapped[int] = mapped_column(BigInteger)
+    """What a job may use there."""
 
 
 def made_tables() -> list[type[Made]]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.server import problem
-from tests.service.conftest import WORLD
+from tests.stock import WORLD
 from tests.worlds import dictionary_file, vector_file
 
 UNSEEN = range(900, 950)

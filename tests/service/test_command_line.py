@@ -7,7 +7,7 @@ import pytest
 
 from app.cli.hub import whole_words
 from tests.server import free_port
-from tests.service.conftest import WORLD
+from tests.stock import WORLD
 from tests.worlds import dictionary_file, vector_file
 
 

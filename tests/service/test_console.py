@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.server import problem
-from tests.service.conftest import WORLD
+from tests.stock import WORLD
 from tests.worlds import dictionary_file, vector_file
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -138,19 +138,12 @@ def test_an_error_appears_beside_its_cause_and_a_fit_can_be_cancelled(page):
     expect(card(page, "Source vectors").get_by_role("alert")).to_contain_text("Line 2")
 
 
-def test_it_asks_for_a_key_and_an_empty_installation_says_what_to_do(page):
-    def guard(route):
-        if route.request.headers.get("authorization") == "Bearer right":
-            route.fulfill(json={"items": [], "total": 0})
-        else:
-            route.fulfill(status=401)
-
-    page.route(re.compile(r"/(alignments|spaces|dictionaries)\?"), guard)
-    page.goto("/")
+def test_it_asks_for_a_key_and_an_empty_installation_says_what_to_do(page, own_server):
+    page.goto(own_server(api_key="the-right-key-for-this").url)
     page.get_by_label("API key").fill("wrong")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("did not accept")
-    page.get_by_label("API key").fill("right")
+    page.get_by_label("API key").fill("the-right-key-for-this")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Start with two files")
 

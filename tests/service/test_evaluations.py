@@ -12,7 +12,7 @@ from app.errors import InvalidInput
 from app.schemas.evaluations import ClassificationTask
 from app.services.evaluations import check_task
 from tests.server import problem
-from tests.service.conftest import WORLD
+from tests.stock import WORLD
 from tests.worlds import dictionary_file, preprocessed
 
 SOURCE = preprocessed(WORLD.source)

@@ -15,7 +15,7 @@ from app.alignment.placement import View
 from app.formats.map_file import write_map
 from tests.formats.files import load
 from tests.server import problem
-from tests.service.conftest import WORLD
+from tests.stock import WORLD
 from tests.worlds import preprocessed, vector_file
 
 SOURCE_WORDS = [f"s{row}" for row in range(len(WORLD.source))]

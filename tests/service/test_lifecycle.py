@@ -1,26 +1,8 @@
 """Restarts, cancelling and limits, each on a server of its own."""
 
-import subprocess
-
-from tests.server import COMMAND, eventually, is_alive, problem
-from tests.service.conftest import WORLD, stock
+from tests.server import eventually, is_alive, problem
+from tests.stock import QUERY, WORLD, start_slow_fit, stock
 from tests.worlds import dictionary_file, planted, vector_file
-
-QUERY = {"alignment": "main", "words": [f"s{row}" for row in range(0, 1200, 7)]}
-
-
-def start_slow_fit(server):
-    world = planted(words=4000, source_dimensions=32, target_dimensions=32, noise=0.5)
-    server.make("/spaces/big-s", content=vector_file(world.source, "s"))
-    server.make("/spaces/big-t", content=vector_file(world.target, "t"))
-    server.ok("PUT", "/dictionaries/big", content=dictionary_file(range(4000)))
-    server.idle()
-    request = {"source": "big-s", "target": "big-t", "dictionary": "big", "method": {"name": "kls"}}
-    resting = set(server.descendants())
-    job = server.ok("PUT", "/alignments/slow", json=request)
-    eventually(lambda: server.ok("GET", f"/jobs/{job['id']}")["stage"] == "tune")
-    (child,) = set(server.descendants()) - resting
-    return job, child
 
 
 def test_answers_survive_a_restart_and_a_damaged_index(own_server):
@@ -76,16 +58,13 @@ def test_queries_are_exact_until_a_separate_worker_has_built_the_index(own_serve
     server.ok("POST", f"/jobs/{job['id']}/retry")
     assert server.ok("GET", "/spaces/wide")["index_status"] == "queued"
     assert server.ask("/neighbors", space="wide", words=["t1"])["served_by"] == "exact"
-    with subprocess.Popen([COMMAND, "worker"], env=server.environment) as worker:
-        try:
-            server.indexed("/spaces/wide")
-        finally:
-            worker.terminate()
+    server.worker()
+    server.indexed("/spaces/wide")
     assert server.ask("/neighbors", space="wide", words=["t1"])["served_by"] == "index"
 
 
 def test_limits_are_refused_with_their_numbers(own_server):
-    server = own_server(fit_memory_bytes=10**6, max_upload_bytes=10**6, max_table_bytes=10**5)
+    server = own_server(job_memory_bytes=10**6, max_upload_bytes=10**6, max_table_bytes=10**5)
     server.make("/spaces/src", content=vector_file(WORLD.source, "s"))
     server.make("/spaces/tgt", content=vector_file(WORLD.target, "t"))
     server.ok("PUT", "/dictionaries/all", content=dictionary_file(range(1200)))

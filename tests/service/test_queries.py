@@ -3,7 +3,7 @@ import pytest
 from sklearn.kernel_ridge import KernelRidge
 
 from tests.server import problem
-from tests.service.conftest import SEED_WORDS, WORLD
+from tests.stock import SEED_WORDS, WORLD
 from tests.worlds import preprocessed, vector_file
 
 UNSEEN = [f"s{row}" for row in range(800, 1000)]

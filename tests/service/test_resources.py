@@ -1,11 +1,10 @@
 import io
 import re
-import sqlite3
 
 import numpy as np
 
 from tests.server import problem
-from tests.service.conftest import SEED_WORDS, WORLD
+from tests.stock import SEED_WORDS, WORLD
 from tests.worlds import dictionary_file, vector_file
 
 SPACES = {"source": "src", "target": "tgt"}
@@ -99,10 +98,11 @@ def test_a_fit_can_fix_the_default_retrieval(server):
 
 def test_dual_coefficients_of_all_pairs_are_in_the_database(server):
     server.fit("stored", name="kls", kernel="rbf", gamma=1, regularization=0.1)
-    rows = sqlite3.connect(server.data_dir / "vecbridge.db").execute(
-        "SELECT a.name, content FROM alignment_arrays a JOIN alignments ON id = alignment_id "
-        "WHERE alignments.name = 'stored'"
-    )
+    with server.database() as connection:
+        rows = connection.exec_driver_sql(
+            "SELECT a.name, content FROM alignment_arrays a JOIN alignments ON id = alignment_id "
+            "WHERE alignments.name = 'stored'"
+        ).all()
     shapes = {name: np.load(io.BytesIO(content)).shape for name, content in rows}
     assert shapes["model.source.map.dual"] == (SEED_WORDS, 24)
     assert shapes["model.source.map.support"] == (SEED_WORDS, 20)
@@ -150,12 +150,8 @@ def test_openapi_declares_problems_and_every_schema_it_refers_to(server):
     assert referred <= set(document["components"]["schemas"])
     operations = [operation for path in document["paths"].values() for operation in path.values()]
     assert len({operation["operationId"] for operation in operations}) == len(operations)
-    for operation in operations:
-        assert list(operation["responses"]["422"]["content"]) == ["application/problem+json"]
-
-
-def test_a_page_from_elsewhere_cannot_drive_the_server(server):
-    for headers in ({"origin": "https://example.org"}, {"origin": "null"}, {"host": "example.org"}):
-        problem(server.get("/spaces", headers=headers), 403, "foreign_origin")
-    assert server.get("/spaces", headers={"origin": server.url}).is_success
-    assert server.get("/spaces", headers={"host": f"localhost:{server.port}"}).is_success
+    errors = {operation["responses"]["422"]["$ref"] for operation in operations}
+    assert errors == {"#/components/responses/Problem"}
+    assert list(document["components"]["responses"]["Problem"]["content"]) == [
+        "application/problem+json"
+    ]

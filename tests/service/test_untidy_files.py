@@ -3,7 +3,7 @@
 import unicodedata
 
 from tests.formats.files import fasttext_model
-from tests.service.conftest import WORLD
+from tests.stock import WORLD
 from tests.worlds import vector_file
 
 

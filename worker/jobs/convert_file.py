@@ -4,12 +4,13 @@ from time import perf_counter
 
 import numpy as np
 
+from app.errors import Conflict
 from app.formats import bulk
 from app.schemas.conversions import ConversionOrder, ConversionReport
 from app.services.asking import heading_of
 from app.services.attempt import Attempt
 from app.services.library import Library
-from app.services.transforming import open_transformer
+from app.services.transforming import transformer_of
 from app.storage.tables import ConversionRow
 
 
@@ -17,8 +18,12 @@ def convert_file(attempt: Attempt) -> None:
     start, library = perf_counter(), Library(attempt.store)
     with attempt.store.transaction() as session:
         options = ConversionOrder.model_validate(attempt.product(session, ConversionRow).request)
-    transformer = open_transformer(library, options)
-    heading = heading_of(library.alignment(options.alignment))
+    opened = library.alignment(options.alignment)
+    if opened.id != options.alignment_id:
+        raise Conflict(
+            "deleted_meanwhile", f'"{options.alignment}" was replaced. Send the file again.'
+        )
+    transformer, heading = transformer_of(opened, options), heading_of(opened)
     converter = bulk.Converter(
         transformer.source.view.space.dimensions,
         transformer.dimensions,

@@ -10,6 +10,7 @@ from app.services.alignments import pose
 from app.services.attempt import Attempt
 from app.services.indexes import moved_tables, request_index
 from app.services.library import Library
+from app.services.memory import job_memory
 from app.services.seeds import NO_SEED, most_identical_keys
 from app.storage.models import save_parameters, save_tables
 from app.storage.tables import AlignmentRow
@@ -21,7 +22,14 @@ def fit_alignment(attempt: Attempt) -> None:
         row = attempt.product(session, AlignmentRow)
         request = AlignmentRequest.model_validate(row.request)
         method = request.method
-        problem, seed = pose(Library(store), row.source, row.target, row.dictionary, method)
+        problem, seed = pose(
+            Library(store),
+            row.source,
+            row.target,
+            row.dictionary,
+            method,
+            job_memory(store.settings),
+        )
     outcome = fit(method, replace(problem, monitor=attempt))
 
     attempt.stage("store", 0.97)

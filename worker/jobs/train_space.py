@@ -13,7 +13,7 @@ from app.formats.vectors import VECTORS_FILE, ImportedVectors
 from app.schemas.spaces import Training
 from app.services.attempt import Attempt
 from app.services.corpora import find_corpus, open_corpus
-from app.services.memory import fit_memory
+from app.services.memory import job_memory
 from app.services.spaces import publish_space
 from app.services.training import TrainingOrder
 from app.storage.tables import SpaceRow
@@ -30,7 +30,7 @@ def train_space(attempt: Attempt) -> None:
         corpus,
         corpus.vocabulary(order.trainer.min_count),
         attempt.folder,
-        fit_memory(store.settings),
+        job_memory(store.settings),
         lambda share: attempt.stage("train", 0.95 * share),
     )
     words = list(lesson.counts)

@@ -26,6 +26,7 @@ class Auto(Method):
 
     choose_when = "Unless you have a reason not to. By far the most accurate for translation."
     needs_pairs = False
+    copies = 3
 
     name: Literal["auto"] = "auto"
     effort: EffortName = Field("balanced", description="Trades time for accuracy.")

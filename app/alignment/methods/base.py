@@ -55,6 +55,8 @@ class Method(BaseModel):
     needs_pairs: ClassVar[bool] = True
     extra: ClassVar[str | None] = None
     """The optional part of vecbridge that the method needs."""
+    copies: ClassVar[int] = 2
+    """How many times over a fit holds both spaces' candidates, at the least."""
 
     name: str
     seed: int = Field(0, ge=0, lt=2**32, description="The same seed gives the same fit.")

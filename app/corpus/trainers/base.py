@@ -31,7 +31,7 @@ class Lesson:
             raise TooLarge(
                 "not_enough_memory",
                 f"Training {len(self.counts):,} words needs {needed / GIB:.2f} GiB, and may use "
-                f"{self.memory / GIB:.2f}. {remedy}, or raise VECBRIDGE_FIT_MEMORY_BYTES.",
+                f"{self.memory / GIB:.2f}. {remedy}, or raise VECBRIDGE_JOB_MEMORY_BYTES.",
             )
 
 

@@ -13,7 +13,7 @@ from app.evaluation.retrieval import against_labels
 from app.schemas.evaluations import CurveStep, RetrievalEvaluation
 from app.services import catalog
 from app.services.alignments import seed_of
-from app.services.memory import fit_memory
+from app.services.memory import job_memory
 from app.services.scoring.collections import set_up
 from app.services.scoring.examinee import Examinee
 from app.storage.tables import AlignmentRow
@@ -50,7 +50,7 @@ def retrieval(examinee: Examinee, task: RetrievalEvaluation) -> dict[str, Any]:
         part = training[: max(2, round(share * len(training)))]
         for arm, map in stored.items():
             if not (task.documents and share == 1):
-                map = part.fit(map.system, arm, fit_memory(store.settings))
+                map = part.fit(map.system, arm, job_memory(store.settings))
             arms[arm] = scored(arm, map)
         curve.append(CurveStep(pairs=len(part), **{arm: means(arms[arm]) for arm in stored}))
     arms |= {"old_model": scored("old_model"), "new_model": scored("new_model")}
