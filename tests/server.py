@@ -153,9 +153,10 @@ class Server(httpx2.Client):
 
     def fit(self, name, /, source="src", target="tgt", dictionary="seed", **method):
         request = {"source": source, "target": target, "dictionary": dictionary}
-        return self.make(
-            f"/alignments/{name}", json=request | ({"method": method} if method else {})
-        )
+        path = f"/alignments/{name}"
+        self.make(path, json=request | ({"method": method} if method else {}))
+        self.indexed(path)  # until then, scores may differ in their last digits
+        return self.ok("GET", path)
 
     def indexed(self, path):
         eventually(lambda: self.ok("GET", path)["index_status"] == "ready")

@@ -32,6 +32,8 @@ def centred_unit(vectors: Matrix, mean: Vector) -> Matrix:
         # In float64, so that neither huge nor tiny values are lost when squared.
         return unit(np.subtract(vectors[rows], mean, dtype=np.float64))
 
+    if len(vectors) <= 512:
+        return block(slice(None)).astype(np.float32)
     return stacked(block, len(vectors), len(mean), size=512)
 
 

@@ -7,9 +7,9 @@ from app.alignment.arrays import Vector
 from app.alignment.auto.reranker import Reranker
 from app.alignment.calibration import Calibration
 from app.alignment.maps import Maps
-from app.alignment.neighbors import penalties
 from app.alignment.placement import PER_WORD, Placement, View
 from app.alignment.raw import RawMap
+from app.alignment.screening import penalties
 from app.alignment.space import Space
 
 Retrieval = Literal["cosine", "csls", "reranked"]

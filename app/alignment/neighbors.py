@@ -17,6 +17,8 @@ CSLS_REFERENCE = 50_000
 """Penalties are taken over this many leading words of the other side."""
 
 _BLOCK_SCORES = 24_000_000
+_BLOCK = 512
+_TILE = 1_024
 
 
 class Hits(NamedTuple):
@@ -67,25 +69,56 @@ def top(scores: Matrix, k: int) -> Hits:
     return Hits(best, found).rescored(found)
 
 
-def scan(score: Callable[[slice], Matrix], queries: int, candidates: int, k: int) -> Hits:
-    """The top k under `score`, which gives a block of queries' scores for every candidate."""
-    k = min(k, candidates)
+def in_blocks(search: Callable[[slice], Hits], queries: int, k: int, size: int = _BLOCK) -> Hits:
     hits = Hits(np.empty((queries, k), np.intp), np.empty((queries, k), np.float32))
 
     def fill(block: slice) -> None:
-        hits.rows[block], hits.scores[block] = top(score(block), k)
+        hits.rows[block], hits.scores[block] = search(block)
 
-    each_block(fill, queries, size=min(512, max(16, _BLOCK_SCORES // candidates)))
+    each_block(fill, queries, size)
     return hits
 
 
+def scan(score: Callable[[slice], Matrix], queries: int, candidates: int, k: int) -> Hits:
+    """The top k under `score`, which gives a block of queries' scores for every candidate."""
+    size = min(_BLOCK, max(16, _BLOCK_SCORES // candidates))
+    return in_blocks(lambda block: top(score(block), k), queries, min(k, candidates), size)
+
+
+def _improved(best: Hits, queries: Matrix, table: Matrix, first_row: int) -> Hits:
+    """`best`, with the rows of a further part of the table that beat it.
+
+    A tile's scores never leave the processor's cache, and only a few pass the comparison.
+    """
+    least, found = best.scores[:, -1:], []
+    for start in range(0, len(table), _TILE):
+        tile = queries @ table[start : start + _TILE].T
+        at = np.flatnonzero(tile > least)
+        query, column = np.divmod(at, tile.shape[1])
+        found.append((query.astype(np.int16), column + (first_row + start), tile.ravel()[at]))
+    query, rows, scores = map(np.concatenate, zip(*found, strict=True))
+    order, counts = np.argsort(query, kind="stable"), np.bincount(query, minlength=len(queries))
+    filled = np.arange(counts.max()) < counts[:, None]
+    more = Hits(np.zeros(filled.shape, np.intp), np.full(filled.shape, -np.inf, np.float32))
+    more.rows[filled], more.scores[filled] = rows[order], scores[order]
+    places, scores = top(np.hstack([best.scores, more.scores]), best.rows.shape[1])
+    return Hits(_take(np.hstack([best.rows, more.rows]), places), scores)
+
+
 def nearest(queries: Matrix, table: Matrix, k: int) -> Hits:
-    """By cosine, for unit rows."""
-    return scan(lambda block: queries[block] @ table.T, len(queries), len(table), k)
+    """By inner product, which for unit rows is the cosine."""
+    head = max(4 * _TILE, 32 * k)
+    if len(queries) < 64 or len(table) < 3 * head:
+        return scan(lambda block: queries[block] @ table.T, len(queries), len(table), k)
 
+    def search(block: slice) -> Hits:
+        best, seen = top(queries[block] @ table[:head].T, k), head
+        while seen < len(table):
+            best = _improved(best, queries[block], table[seen : 4 * seen], seen)
+            seen *= 4
+        return best
 
-def penalties(vectors: Matrix, other_side: Matrix) -> Vector:
-    return nearest(vectors, other_side[:CSLS_REFERENCE], CSLS_NEIGHBORS).scores.mean(axis=1)
+    return in_blocks(search, len(queries), k)
 
 
 def nearest_csls(queries: Matrix, table: Matrix, table_penalties: Vector, k: int) -> Hits:

@@ -7,8 +7,9 @@ import numpy as np
 
 from app.alignment.arrays import Matrix, centred_unit, column_mean
 from app.alignment.metrics import first_right, is_right
-from app.alignment.neighbors import by_csls, nearest, penalties
+from app.alignment.neighbors import by_csls, nearest
 from app.alignment.problem import Problem
+from app.alignment.screening import penalties
 
 _DISTRACTORS = 4_000
 _LEAST_GAIN = 1e-6

@@ -11,9 +11,10 @@ from app.alignment.calibration import Calibration
 from app.alignment.maps import Maps
 from app.alignment.metrics import Interval, Precision, first_right, is_right, wilson
 from app.alignment.model import Retrieval
-from app.alignment.neighbors import CSLS_REFERENCE, Hits, by_csls, nearest, penalties
+from app.alignment.neighbors import CSLS_REFERENCE, Hits, by_csls, nearest
 from app.alignment.placement import Placement, View
 from app.alignment.problem import Problem
+from app.alignment.screening import penalties
 from app.errors import InvalidInput
 
 Verdict = Literal["good", "weak", "failed"]

@@ -70,6 +70,7 @@ def _routed() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         lifespan=_tidying,
     )
+    app.include_router(queries.single)  # first, since routes are tried in turn
     answers = (transform, queries, embedding, exports, forecasts)
     inputs = (spaces, dictionaries, datasets, corpora)
     results = (alignments, aliases, evaluations, comparisons, studies, conversions)

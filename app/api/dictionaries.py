@@ -4,11 +4,11 @@ from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Query, Request
-from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
 from app.api.collections import collection
 from app.api.dependencies import FILE_BODY, OpenStore, Paged, request_body
+from app.api.errors import as_request_error
 from app.schemas.common import Name, Page, Pair
 from app.schemas.dictionaries import Dictionary, DictionaryPairs, TableOptions
 from app.schemas.exports import Glossary
@@ -26,8 +26,7 @@ def _pairs(data: bytes) -> Sequence[Pair]:
     except ValidationError as error:
         with suppress(ValidationError):
             return Glossary.model_validate_json(data).pairs
-        causes = [cause | {"loc": ("body", *cause["loc"])} for cause in error.errors()]
-        raise RequestValidationError(causes) from None
+        raise as_request_error(error, "body") from None
 
 
 @router.put("/{name}", status_code=201, openapi_extra=request_body(_JSON_BODY | FILE_BODY))

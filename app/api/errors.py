@@ -7,8 +7,10 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from app.errors import VecbridgeError
 from app.schemas.common import ProblemDocument
@@ -17,6 +19,13 @@ from app.services.failures import problem_of
 MEDIA_TYPE = "application/problem+json"
 
 _HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "10"}}
+
+
+def as_request_error(error: ValidationError, part: str) -> RequestValidationError:
+    """For a route that validates a part of the request itself."""
+    return RequestValidationError(
+        [cause | {"loc": (part, *cause["loc"])} for cause in error.errors()]
+    )
 
 
 def _describe_invalid(error: Mapping[str, Any]) -> str:
@@ -46,6 +55,17 @@ def _problem(request: Request, error: Exception) -> ProblemDocument:
 def as_response(problem: ProblemDocument, headers: Mapping[str, str] | None = None) -> Response:
     headers = headers or _HEADERS.get(problem.status)
     return Response(json.dumps(problem.model_dump()), problem.status, headers, MEDIA_TYPE)
+
+
+class HttpProtocol(HttpToolsProtocol):
+    """uvicorn answers in plain text what it cannot parse."""
+
+    def send_400_response(self, msg: str) -> None:
+        detail = "This is not valid HTTP, or the URL is over 64 KB. Send long queries by POST."
+        body = ProblemDocument.of(400, "bad_request", detail).model_dump_json()
+        headers = f"content-type: {MEDIA_TYPE}\r\ncontent-length: {len(body)}\r\nconnection: close"
+        self.transport.write(f"HTTP/1.1 400 Bad Request\r\n{headers}\r\n\r\n{body}".encode())
+        self.transport.close()
 
 
 async def _respond(request: Request, error: Exception) -> Response:

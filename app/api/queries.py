@@ -5,6 +5,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Query, Request
 
 from app.api.dependencies import FILE_BODY, FILE_SCHEMA
+from app.api.lean import LeanRoute
 from app.api.transform import NPY
 from app.schemas import queries as schemas
 from app.schemas.common import Pair
@@ -12,6 +13,7 @@ from app.services import queries, transforming, translation
 from app.services.library import Library
 
 router = APIRouter(tags=["queries"])
+single = APIRouter(tags=["queries"], route_class=LeanRoute)
 
 Answer = TypeVar("Answer")
 
@@ -23,15 +25,19 @@ _ALSO_NPY = {
 
 
 def _is_quick(library: Library, body: Any, items: int) -> bool:
+    if items * max(10, vars(body).get("k", 0)) > _QUICK_RESULTS or vars(body).get("exact"):
+        return False
     if isinstance(body, schemas.TranslateRequest):
-        # A plain alignment has no index to search in reverse, nor for its part in a pivot.
-        is_open = not (body.reverse or body.to) and library.is_open("forward", body.alignment)
-    elif space := getattr(body, "space", None):
-        is_open = library.is_open("space", space)
+        opened = library.leased("reverse" if body.reverse else "forward", body.alignment)
+        is_plain = opened and body.words and not (body.to or body.retrieval)
+        return bool(is_plain and opened.translator.has_ranked(body.words, body.k))
+    if space := vars(body).get("space"):
+        side = library.leased("space", space)
     else:
-        is_open = library.is_open("map", body.alignment)
-    small = items * max(10, getattr(body, "k", 0)) <= _QUICK_RESULTS
-    return is_open and small and not getattr(body, "exact", False)
+        side = (opened := library.leased("map", body.alignment)) and opened.target
+    if not (side and isinstance(body, schemas.Search)):
+        return bool(side)
+    return bool(side.index) and vars(body).get("objective") != "3cosmul"
 
 
 async def _answer(
@@ -50,7 +56,7 @@ async def translate(body: schemas.TranslateRequest, request: Request) -> schemas
     return await _answer(translation.translate, body, body.size, request)
 
 
-@router.get("/translate")
+@single.get("/translate")
 async def translate_word(
     query: Annotated[schemas.TranslateQuery, Query()], request: Request
 ) -> schemas.TranslateResponse:
@@ -66,7 +72,7 @@ async def similarity(
     return await _answer(queries.similarity, body, len(body.pairs), request)
 
 
-@router.get("/similarity")
+@single.get("/similarity")
 async def similarity_of_pair(
     query: Annotated[schemas.SimilarityQuery, Query()], request: Request
 ) -> schemas.SimilarityResponse:
@@ -81,7 +87,7 @@ async def analogy(body: schemas.AnalogyRequest, request: Request) -> schemas.Ana
     return await _answer(queries.analogy, body, len(body.questions), request)
 
 
-@router.get("/analogy")
+@single.get("/analogy")
 async def analogy_of_question(
     query: Annotated[schemas.AnalogyQuery, Query()], request: Request
 ) -> schemas.AnalogyResponse:

@@ -7,7 +7,6 @@ from app.cli.client import DEFAULT_URL, Client, Url, given, path_of
 from app.cli.output import fail, warn
 from app.cli.saving import Force, format_of, save
 from app.errors import VecbridgeError
-from app.limits import Limits
 
 commands = typer.Typer()
 exports = typer.Typer(help="Save aligned vectors, a space or a map.", no_args_is_help=True)
@@ -75,6 +74,7 @@ def map_alone(alignment: str, file: File, force: Force = False, url: Url = DEFAU
 
 def _listed_words(file: Path) -> list[str]:
     from app.formats.cells import BLANKS, text_lines
+    from app.limits import Limits
 
     try:
         lines = text_lines(file.read_bytes(), Limits())

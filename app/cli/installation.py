@@ -45,7 +45,8 @@ def installation(data_dir: Path, *, migrate: bool = False) -> Iterator["Store"]:
         store.check()
         yield store
     except VecbridgeError as error:
-        fail(f"{error.detail} {error.__cause__ or ''}".strip())
+        reason = str(error.__cause__ or "").partition("\n\n")[0]
+        fail(" ".join([error.detail, *reason.split()]))
     except DBAPIError as error:
         fail(f"The database cannot be used: {' '.join(str(error.orig).split())}")
     except OSError as error:

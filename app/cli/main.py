@@ -22,6 +22,7 @@ cli = typer.Typer(
     help="Align two embedding spaces, and translate between them.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # loading it would double the time of --help
 )
 for group in (
     demo,

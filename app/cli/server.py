@@ -1,5 +1,6 @@
 """Run the API, and keep a worker alive beside it."""
 
+import gc
 import logging
 import socket
 import subprocess
@@ -59,6 +60,7 @@ def run_api(store: "Store", keys: dict[str, Access], listener: socket.socket) ->
     from threadpoolctl import threadpool_limits
 
     from app.api.application import create_app
+    from app.api.errors import HttpProtocol
     from app.api.observing import Observed
 
     app = create_app(store, keys)
@@ -69,11 +71,13 @@ def run_api(store: "Store", keys: dict[str, Access], listener: socket.socket) ->
             super().handle_exit(sig, frame)
 
     threadpool_limits(1, "blas")  # threaded BLAS collapses under concurrent requests
+    gc.freeze()  # or each full collection walks every module, and stalls queries meanwhile
     host, port = listener.getsockname()[:2]
     tell = warn if sys.stderr.isatty() else _log.info
     tell(f"vecbridge listens on http://{host}:{port}, with its API described at /docs")
     config = uvicorn.Config(
         Observed(app),
+        http=HttpProtocol,
         log_config=None,
         access_log=False,
         timeout_graceful_shutdown=_GRACE_SECONDS,

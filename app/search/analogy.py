@@ -7,11 +7,14 @@ import numpy as np
 
 from app.alignment.arrays import Matrix, unit
 from app.alignment.neighbors import scan
-from app.search.side import SHORTLIST, Found, ServedBy, Side
+from app.search.side import Found, ServedBy, Side
 from app.search.vocabulary import Match
 
 Objective = Literal["3cosadd", "3cosmul"]
 Question = tuple[str, str, str]
+
+_SHORTLIST = 200
+"""Candidates drawn from the index by 3CosAdd, for 3CosMul to reorder."""
 
 
 class Answers(NamedTuple):
@@ -32,7 +35,7 @@ def _search(target: Side, terms: Matrix, objective: Objective, k: int, exact: bo
     if objective == "3cosadd":
         return target.nearest(sums, k, exact)
     table = target.view.table
-    if shortlist := target.approximate(sums, max(SHORTLIST, 2 * k), exact):
+    if shortlist := target.approximate(sums, max(_SHORTLIST, 2 * k), exact):
         scores = np.empty_like(shortlist.scores)
         for at, rows in enumerate(shortlist.rows):
             scores[at] = _multiplied(*(terms[:, at] @ table[rows].T))

@@ -6,17 +6,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from app.alignment.arrays import Matrix, Rows, Vector
-from app.alignment.neighbors import Hits, by_csls, nearest, nearest_csls
+from app.alignment.arrays import Matrix, Rows
+from app.alignment.neighbors import Hits, nearest
 from app.alignment.placement import View
 from app.errors import InvalidInput
 from app.search.index import Index
 from app.search.vocabulary import Match, Vocabulary
 
 ServedBy = Literal["index", "exact"]
-
-SHORTLIST = 200
-"""Candidates drawn from an index by cosine, for another score to reorder."""
 
 
 class Located(NamedTuple):
@@ -99,8 +96,3 @@ class Side:
         if hits := self.approximate(queries, k, exact):
             return Found(hits, "index")
         return Found(nearest(queries, self.view.table, k), "exact")
-
-    def nearest_csls(self, queries: Matrix, penalties: Vector, k: int, exact: bool) -> Found:
-        if hits := self.approximate(queries, max(SHORTLIST, 2 * k), exact):
-            return Found(by_csls(hits, penalties[hits.rows]).first(k), "index")
-        return Found(nearest_csls(queries, self.view.table, penalties, k), "exact")

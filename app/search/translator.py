@@ -1,15 +1,17 @@
 """Translate in one direction: draw candidates, score them, and put the user's own pairs first."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
+from app.alignment.arrays import Matrix, Rows
 from app.alignment.auto.evidence import Queries
 from app.alignment.model import Retrieval, Retriever
-from app.alignment.neighbors import Hits
+from app.alignment.neighbors import Hits, by_csls, nearest, nearest_csls
 from app.alignment.problem import Problem
-from app.search.side import Located, ServedBy, Side
+from app.search.rankings import DEPTH, Rankings, cautious_effort
+from app.search.side import Found, Located, ServedBy, Side
 from app.search.vocabulary import folded
 
 
@@ -45,39 +47,72 @@ class Translator:
     retriever: Retriever
     default: Retrieval
     pins: Pins = field(default_factory=Pins)
+    rankings: Rankings | None = None
 
     def has_confidence(self, retrieval: Retrieval) -> bool:
         retriever = self.retriever
         by = {"cosine": retriever.cosine, "csls": retriever.csls, "reranked": retriever.reranker}
         return by[retrieval] is not None
 
-    def _hits(
-        self, located: Located, retrieval: Retrieval, k: int, exact: bool
-    ) -> tuple[Hits, np.ndarray | None, ServedBy]:
-        retriever, target = self.retriever, self.target
-        if retrieval == "reranked" and (reranker := retriever.reranker):
-            shortlist, served_by = target.nearest(located.vectors, max(k, reranker.width), exact)
-            space = self.source.view.space
-            queries = Queries(located.rows, space.preprocess(located.raw))
-            hits = reranker.rerank(space, target.view.space, queries, shortlist)
-            return hits, hits.scores, served_by
-        k = max(k, 2)  # confidence depends on the runner-up
-        if retrieval == "csls" and retriever.penalties is not None:
-            hits, served_by = target.nearest_csls(located.vectors, retriever.penalties, k, exact)
-            calibration = retriever.csls
-        else:
-            hits, served_by = target.nearest(located.vectors, k, exact)
-            calibration = retriever.cosine
-        return (
-            hits,
-            calibration.confidence(located.rows, hits.scores) if calibration else None,
-            served_by,
-        )
+    def has_ranked(self, words: list[str], k: int) -> bool:
+        """Whether these words, as they are spelt, need no search."""
+        ranked, rows = len(self.rankings.rows) if self.rankings else 0, self.source.vocabulary.rows
+        return k <= DEPTH and all(rows.get(word, ranked) < ranked for word in words)
+
+    def ranked(self, rows: Rows, raw: Matrix, by_cosine: Hits, retrieval: Retrieval) -> Hits:
+        """A shortlist for each query, in the retrieval's order and with its scores."""
+        reranker, penalties = self.retriever.reranker, self.retriever.penalties
+        if retrieval == "reranked" and reranker:
+            source, target = self.source.view.space, self.target.view.space
+            return reranker.rerank(source, target, Queries(rows, source.preprocess(raw)), by_cosine)
+        if retrieval == "csls" and penalties is not None:
+            return by_csls(by_cosine, penalties[by_cosine.rows])
+        return by_cosine
+
+    def _searched(
+        self, located: Located, among: Any, retrieval: Retrieval, k: int, exact: bool
+    ) -> Found:
+        """Through HNSW where that is the quicker way to the same answers."""
+        target, retriever, queries = self.target, self.retriever, located.vectors[among]
+        candidates = target.view.space.candidates
+        effort = self.rankings.effort if self.rankings else cautious_effort(candidates)
+        # Many queries at once are one product of matrices, which costs far less than its rows.
+        is_slower = len(queries) >= 32 and effort > min(max(256, candidates // 400), 1024)
+        reranker = retriever.reranker if retrieval == "reranked" else None
+        width = max(k, reranker.width) if reranker else k
+        hits = target.approximate(queries, max(effort, width), exact or is_slower or not effort)
+        served_by: ServedBy = "index" if hits else "exact"
+        if not hits and retrieval == "csls" and retriever.penalties is not None:
+            return Found(nearest_csls(queries, target.view.table, retriever.penalties, k), "exact")
+        hits = hits or nearest(queries, target.view.table, width)
+        hits = hits.first(width) if reranker else hits
+        ranked = self.ranked(located.rows[among], located.raw[among], hits, retrieval)
+        return Found(ranked.first(k), served_by)
+
+    def _found(self, located: Located, retrieval: Retrieval, k: int, exact: bool) -> Found:
+        ahead = self.rankings if retrieval == self.default and not exact else None
+        if not (ahead and (held := ahead.hold(located.rows, k)).any()):
+            return self._searched(located, slice(None), retrieval, k, exact)
+        known = ahead.of(located.rows[held]).first(k)
+        if len(known.rows) == len(held):
+            return Found(known, "index")
+        others = self._searched(located, ~held, retrieval, k, exact).hits
+        both = Hits(np.vstack([known.rows, others.rows]), np.vstack([known.scores, others.scores]))
+        return Found(both.of(np.argsort(np.argsort(~held, kind="stable"))), "index")
+
+    def _confidences(self, rows: Rows, hits: Hits, retrieval: Retrieval) -> Matrix | None:
+        if retrieval == "reranked":
+            return hits.scores
+        calibration = self.retriever.csls if retrieval == "csls" else self.retriever.cosine
+        return calibration.confidence(rows, hits.scores) if calibration else None
 
     def translate(
         self, located: Located, retrieval: Retrieval, k: int, exact: bool, pin: bool = True
     ) -> Translated:
-        hits, confidences, served_by = self._hits(located, retrieval, k, exact)
+        # Confidence depends on the runner-up, and the order of pinned words on a few more.
+        depth = min(max(k, DEPTH if self.pins else 2), self.target.view.space.candidates)
+        hits, served_by = self._found(located, retrieval, depth, exact)
+        confidences = self._confidences(located.rows, hits, retrieval)
         words, lists = self.target.words, []
         for at, (row, asked) in enumerate(zip(located.rows.tolist(), located.words, strict=True)):
             rows, scores = hits.rows[at, :k].tolist(), hits.scores[at, :k].tolist()

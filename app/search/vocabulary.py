@@ -45,6 +45,9 @@ class Vocabulary:
                 spellings.setdefault(key, []).append(row)
         return spellings
 
+    def prepare(self) -> None:
+        self.spellings("")
+
     def spellings(self, word: str) -> list[int]:
         """Every row that is this word but for case or Unicode form, most frequent first."""
         if self.space.opaque:

@@ -16,6 +16,8 @@ from app.storage.tables import AlignmentRow, IndexRow, SpaceRow
 
 OWN_SPACE = "space"
 """The role of a space's own index."""
+RANKINGS = {False: "forward", True: "backward"}
+"""The roles of an alignment's rankings, by whether they translate in reverse."""
 
 _STATUSES: dict[str, IndexStatus] = {
     "queued": "queued",
@@ -28,6 +30,26 @@ def moved_tables(model: Model) -> dict[str, Placement]:
     """The placements that are searched, and so need an index of their own, by role."""
     searched = {"target": model.forward, "source": model.backward}
     return {role: way.candidates for role, way in searched.items() if way and way.candidates}
+
+
+def in_role(row: AlignmentRow, role: str) -> list[IndexRow]:
+    return [index for index in row.indexes if index.role == role]
+
+
+def graphs_of(row: AlignmentRow, placement: Placement | None, reverse: bool) -> list[IndexRow]:
+    """The HNSW index of the side that is searched, where it has one."""
+    if placement is None:
+        return row.target.indexes
+    return in_role(row, "source" if reverse else "target")
+
+
+def request_indexes(store: Store, session: Session, row: AlignmentRow, model: Model) -> None:
+    """Rankings come after the graphs that they measure."""
+    for role, placement in moved_tables(model).items():
+        request_index(store, session, row, role, len(placement.table))
+    rows = max((space.report or {})["candidates"] for space in (row.source, row.target))
+    for reverse in (False, True) if model.backward else (False,):
+        request_index(store, session, row, RANKINGS[reverse], rows + 1 + reverse)
 
 
 def request_index(

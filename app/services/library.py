@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from sqlalchemy import select
@@ -21,21 +22,21 @@ from app.alignment.problem import Problem
 from app.errors import Damaged, VecbridgeError
 from app.formats.subwords import load_subwords
 from app.schemas.alignments import AlignmentReport, SeedReport
-from app.search.index import DamagedIndex, Index
+from app.search.index import Index
+from app.search.rankings import Rankings
 from app.search.side import Side
 from app.search.translator import Pins, Translator, pins_of
 from app.search.vocabulary import Vocabulary
 from app.services import catalog
 from app.services.cache import Cache
 from app.services.failures import DATABASE_AWAY
-from app.services.indexes import rebuild
+from app.services.indexes import RANKINGS, graphs_of, in_role, rebuild
 from app.services.seeds import from_dictionary, from_identical_keys
+from app.storage.blobs import checksum_of, damaged
 from app.storage.models import load_model
 from app.storage.spaces import load_space
 from app.storage.store import Store
 from app.storage.tables import ACTIVE, AlignmentRow, DictionaryRow, IndexRow, SpaceRow
-
-INDEX_FILE = "index.hnsw"
 
 _LEASE_SECONDS = 0.25
 _RECENT_SECONDS = 2
@@ -43,6 +44,7 @@ _RECENT_SECONDS = 2
 _BYTES_A_WORD = 200
 
 Loaded = TypeVar("Loaded")
+AnyIndex = TypeVar("AnyIndex", Index, Rankings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,23 +79,16 @@ def _find(session: Session, use: Use, name: str) -> SpaceRow | AlignmentRow:
     return catalog.find_alignment(session, name)
 
 
-def _indexes(row: AlignmentRow, role: str, placement: Placement | None) -> list[IndexRow]:
-    """The index of one side of an alignment, where it has one."""
-    if placement is None:
-        return row.target.indexes
-    return [index for index in row.indexes if index.role == role]
-
-
 class Library:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._leases: dict[tuple[Use, str], _Lease] = {}
         self.cache = Cache(store.settings.cache_bytes, evicted=self._leases.clear)
 
-    def is_open(self, use: Use, name: str) -> bool:
-        """Whether a query can be answered from memory, through its index."""
+    def leased(self, use: Use, name: str) -> Any:
+        """What is open under a name, if it can be used without asking the database."""
         lease = self._leases.get((use, name))
-        return lease is not None and lease.until > time.monotonic()
+        return lease.opened if lease and lease.until > time.monotonic() else None
 
     def let_names_lapse(self) -> None:
         time.sleep(_LEASE_SECONDS)
@@ -125,7 +120,7 @@ class Library:
         self, session: Session, row: AlignmentRow
     ) -> tuple[OpenAlignment, list[IndexRow]]:
         model = self.model(session, row)
-        indexes = _indexes(row, "target", model.target)
+        indexes = graphs_of(row, model.target, reverse=False)
         opened = OpenAlignment(
             row.id,
             row.name,
@@ -144,15 +139,17 @@ class Library:
         if reverse:
             retriever = model.backward or Retriever(model.target, model.source)
             default, source, target = retriever.retrievals[-1], target, source
-        indexes = _indexes(row, "source" if reverse else "target", retriever.candidates)
+        indexes = graphs_of(row, retriever.candidates, reverse)
+        rankings = in_role(row, RANKINGS[reverse])
         translator = Translator(
             self._side(source, retriever.queries, []),
             self._side(target, retriever.candidates, indexes),
             retriever,
             default,
             self._pins(row, reverse) if retriever.reranker else Pins(),
+            self._index(rankings, Rankings.load),
         )
-        return OpenTranslator(row.name, report, translator), indexes
+        return OpenTranslator(row.name, report, translator), indexes + rankings
 
     def _report(self, row: AlignmentRow) -> AlignmentReport:
         return self.cache.get(
@@ -176,13 +173,12 @@ class Library:
         name: str,
         open_row: Callable[[Session, Any], tuple[Loaded, list[IndexRow]]],
     ) -> Loaded:
-        key = use, name
-        if (lease := self._leases.get(key)) and lease.until > time.monotonic():
-            return lease.opened
-        with self.cache.turn(key):
+        if opened := self.leased(use, name):
+            return opened
+        with self.cache.turn(key := (use, name)):
+            if opened := self.leased(use, name):
+                return opened
             start, lease = time.monotonic(), self._leases.get(key)
-            if lease and lease.until > start:
-                return lease.opened
             try:
                 with self.store.transaction() as session:
                     opened, indexes = open_row(session, _find(session, use, name))
@@ -231,21 +227,24 @@ class Library:
 
     def _side(self, row: SpaceRow, placement: Placement | None, indexes: list[IndexRow]) -> Side:
         vocabulary = self.vocabulary(row)
+        vocabulary.prepare()  # here, on a thread, and not in the event loop's first query
         view = View(vocabulary.space, placement)
-        loaded = self._index(indexes[0], view.dimensions) if indexes else None
+        loaded = self._index(indexes, partial(Index, dimensions=view.dimensions))
         return Side(row.name, vocabulary, view, loaded)
 
-    def _index(self, row: IndexRow, dimensions: int) -> Index | None:
-        key, checksum = row.blob, row.checksum
-        if not (key and checksum):
+    def _index(self, rows: list[IndexRow], read: Callable[[Path], AnyIndex]) -> AnyIndex | None:
+        if not (rows and (key := (row := rows[0]).blob)):
             return None
 
-        def load() -> Index:
-            return Index(self.store.blobs.open(key) / INDEX_FILE, checksum, dimensions)
+        def load() -> AnyIndex:
+            folder = self.store.blobs.open(key)
+            if checksum_of(folder) != row.checksum:
+                raise damaged(key)
+            return read(folder)
 
         try:
             return self.cache.get((row.id, key), load, lambda index: index.nbytes)
-        except (Damaged, DamagedIndex):
+        except Damaged:
             logging.getLogger(__name__).warning(
                 "An index is damaged, and will be built again.", extra={"blob": key}
             )

@@ -4,6 +4,7 @@ A folder's key starts with the id of the job that it belongs to, and ends with t
 worker that was given up for dead never writes where its successor does.
 """
 
+import hashlib
 import os
 import shutil
 from pathlib import Path
@@ -54,6 +55,14 @@ def flush(*paths: Path) -> None:
 
 def manifest_of(folder: Path) -> Manifest:
     return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+
+
+def checksum_of(folder: Path) -> str:
+    whole = hashlib.sha256()
+    for path in sorted(set(folder.iterdir()) - {folder / MANIFEST, *folder.glob("*.partial")}):
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: whole)
+    return whole.hexdigest()
 
 
 def damaged(key: str) -> Damaged:

@@ -35,8 +35,8 @@ class Bucket(Blobs):
         with _reaching():
             self._bucket = S3Store.from_url(
                 url,
-                # By default a whole download has 30 seconds.
-                client_options={"timeout": "1h", "read_timeout": "60s"},
+                # By default a whole download has 30 seconds. HTTP is for an endpoint that says so.
+                client_options={"timeout": "1h", "read_timeout": "60s", "allow_http": True},
                 retry_config={"retry_timeout": timedelta(seconds=20)},
             )
 

@@ -87,7 +87,7 @@ class Made(Named):
 
 
 class IndexRow(Record):
-    """The index of a space, or of a table that an alignment has moved."""
+    """The index of a space or of a table that an alignment has moved, or its rankings."""
 
     __tablename__ = "indexes"
 

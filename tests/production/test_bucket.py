@@ -21,7 +21,6 @@ def minio(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     for name, value in {
         "AWS_ENDPOINT": f"http://{address}",
-        "AWS_ALLOW_HTTP": "true",
         "AWS_ACCESS_KEY_ID": "tests",
         "AWS_SECRET_ACCESS_KEY": secret,
         "MINIO_ROOT_USER": "tests",

@@ -54,10 +54,12 @@ def test_schemathesis_finds_no_fault_and_no_answer_outside_the_schema(
 ):
     url = postgres.new_database() if database == "postgresql" else ""
     server = stock(own_server(database_url=url))
-    server.ok("PUT", "/aliases/live", json={"alignment": "main"})  # which keeps it from deletion
+    server.ok("PUT", "/aliases/live", json={"alignment": "main"})
     command = [Path(sys.executable).with_name("schemathesis")]
     command += ["--config-file", HERE / "schemathesis.toml", "run", DESCRIPTION]
-    assert " passed" in output_of(*command, "--url", server.url, cwd=server.folder)
+    for selection in ("--exclude-method", "--include-method"):  # what exists is deleted last
+        found = output_of(*command, selection, "DELETE", "--url", server.url, cwd=server.folder)
+        assert " passed" in found
     server.idle()
     errors = [job["error"] for job in server.ok("GET", "/jobs?limit=10000")["items"]]
     assert [error for error in errors if error and error["status"] == 500] == []

@@ -47,7 +47,7 @@ def test_errors_are_one_line_and_a_failing_status(server):
         (["translate", "nothing", "s1"], 'No alignment is named "nothing"'),
         (["import", "space", "x", "nothing.vec"], "nothing.vec is not a file"),
         (["jobs", "--url", f"http://127.0.0.1:{free_port()}"], "vecbridge serve"),
-        (["serve", "--port", server.port], "Choose another --port"),
+        (["serve", "--port", server.port], "Choose another --host or --port"),
     ]:
         result = server.run(*arguments)
         assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)

@@ -13,12 +13,14 @@ def test_answers_survive_a_restart_and_a_damaged_index(own_server):
     assert server.start().ask("/translate", **QUERY) == before
 
     server.stop()
-    for index in server.data_dir.rglob("*.hnsw"):
-        index.write_bytes(index.read_bytes()[::-1])
+    for pattern in ("*.hnsw", "scores.npy"):
+        for index in server.data_dir.rglob(pattern):
+            index.write_bytes(index.read_bytes()[::-1])
     damaged = server.start().ask("/translate", **QUERY)
     assert damaged["served_by"] == "exact"
     assert damaged["results"][0]["translations"][0]["word"] == "t0"
-    eventually(lambda: server.ask("/translate", **QUERY)["served_by"] == "index")
+    server.indexed("/alignments/main")
+    assert server.ask("/translate", **QUERY) == before
 
 
 def test_cancelling_or_killing_ends_the_process_and_frees_the_name(own_server):

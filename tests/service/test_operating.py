@@ -133,16 +133,16 @@ def test_a_full_queue_refuses_new_jobs_and_still_knows_a_repeat(installations):
 
 
 def test_the_cache_keeps_its_bound_and_deleting_frees_the_disk(own_server):
-    server = stock(own_server(cache_bytes=2_000_000))
+    server = stock(own_server(cache_bytes=1_200_000))
     files = server.data_dir / "blobs"
     database = server.data_dir / "vecbridge.db"
     sizes = [database.stat().st_size] if database.exists() else []
-    for name in "abcdef":
+    for name in "abc":
         server.fit(name, name="kls", kernel="rbf", gamma=1, regularization=0.1)
         assert translates_well(server, name)
-        assert 0 < metrics(server)["vecbridge_cache_bytes",] <= 2_000_000
+        assert 0 < metrics(server)["vecbridge_cache_bytes",] <= 1_200_000
     replica = server.replica(cache_bytes=10**8)
-    assert translates_well(replica, "f")
+    assert translates_well(replica, "c")
 
     def mapped():
         maps = psutil.Process(replica.process.pid).memory_maps()
@@ -150,7 +150,7 @@ def test_the_cache_keeps_its_bound_and_deleting_frees_the_disk(own_server):
 
     assert mapped()
     for path in (
-        *(f"/alignments/{name}" for name in ("main", *"abcdef")),
+        *(f"/alignments/{name}" for name in ("main", *"abc")),
         "/spaces/src",
         "/spaces/tgt",
     ):

@@ -111,7 +111,7 @@ def test_dual_coefficients_of_all_pairs_are_in_the_database(server):
 def test_shuffled_targets_fail_and_answers_say_so(server):
     shuffled = dictionary_file(range(400), np.random.default_rng(0).permutation(400))
     server.ok("PUT", "/dictionaries/shuffled", content=shuffled)
-    assert server.fit("shuffled", dictionary="shuffled")["verdict"] == "failed"
+    assert server.fit("shuffled", dictionary="shuffled", name="kls")["verdict"] == "failed"
     answer = server.ask("/translate", alignment="shuffled", words=["s1"])
     assert answer["verdict"] == "failed"
     assert "held-out words" in answer["warning"]

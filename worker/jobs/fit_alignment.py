@@ -8,7 +8,7 @@ from app.alignment.packing import pack
 from app.schemas.alignments import AlignmentReport, AlignmentRequest, Cuts
 from app.services.alignments import pose
 from app.services.attempt import Attempt
-from app.services.indexes import moved_tables, request_index
+from app.services.indexes import request_indexes
 from app.services.library import Library
 from app.services.memory import job_memory
 from app.services.seeds import NO_SEED, most_identical_keys
@@ -70,5 +70,4 @@ def fit_alignment(attempt: Attempt) -> None:
     with attempt.publishing(AlignmentRow) as (session, row):
         row.report = report.model_dump(mode="json")
         save_parameters(session, row, packed)
-        for role, placement in moved_tables(model).items():
-            request_index(store, session, row, role, len(placement.table))
+        request_indexes(store, session, row, model)

@@ -29,8 +29,18 @@ _PAIR = np.uint64(0xC2B2AE3D27D4EB4F)
 _SOURCE, _TARGET, _VOCABULARY = np.array([1, 2, 3], np.uint64) << np.uint64(61)
 
 
+class _Romanization(dict[int, str]):
+    """anyascii goes letter by letter, which `str.translate` does many times as fast."""
+
+    def __missing__(self, letter: int) -> str:
+        return self.setdefault(letter, anyascii(chr(letter)).lower())
+
+
+_ROMANIZATION = _Romanization()
+
+
 def romanized(words: Sequence[str]) -> list[str]:
-    return [(word if word.isascii() else anyascii(word)).lower() for word in words]
+    return [word.lower() if word.isascii() else word.translate(_ROMANIZATION) for word in words]
 
 
 def affix_keys(words: Sequence[str]) -> Keys:
@@ -65,8 +75,9 @@ class Affixes:
         return cls(keys, counts.astype(np.int32), len(sources), len(vocabulary))
 
     def _seen(self, keys: Keys) -> Matrix:
-        at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        return (self.counts[at] * (self.keys[at] == keys)).astype(np.float32)
+        distinct, where = np.unique(keys, return_inverse=True)  # in order, they stay in the cache
+        at = np.minimum(np.searchsorted(self.keys, distinct), len(self.keys) - 1)
+        return (self.counts[at] * (self.keys[at] == distinct)).astype(np.float32)[where]
 
     def features(self, queries: Keys, candidates: Keys, ignored: NDArray[np.bool_]) -> Matrix:
         """(queries, candidates, 18), from keys of shapes (queries, 1, 8) and (…, candidates, 8).

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from app.alignment import screening
 from app.alignment.arrays import Matrix, Rows, Vector
 from app.alignment.auto.affixes import Affixes
 from app.alignment.auto.spelling import spelling_features
-from app.alignment.neighbors import CSLS_NEIGHBORS, CSLS_REFERENCE, Hits, nearest, top
+from app.alignment.neighbors import CSLS_NEIGHBORS, Hits, top
 from app.alignment.placement import PER_WORD
 from app.alignment.problem import Problem
 from app.alignment.space import Space
@@ -56,7 +57,7 @@ class Evidence:
         """From both sides' tables in the shared space, for all candidates or those `needed`."""
         source, target, pairs = problem.source, problem.target, problem.pairs
         listed = slice(None) if needed is None else needed
-        back = nearest(candidates[listed], queries[:CSLS_REFERENCE], CSLS_NEIGHBORS)
+        back = screening.rivals(candidates[listed], queries)
         best_two = [0, min(1, back.rows.shape[1] - 1)]
         hubness = np.zeros(len(candidates), np.float32)
         rivals, cosines = (np.zeros((len(candidates), 2), dtype) for dtype in ("i4", "f4"))
