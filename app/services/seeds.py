@@ -42,8 +42,15 @@ def _report(rows: Rows, **values: object) -> SeedReport:
     return SeedReport.model_validate(counts | values)
 
 
-def _stored_pairs(pairs: WordPairs, source: Vocabulary, target: Vocabulary) -> int:
-    return sum(bool(source.spellings(a) and target.spellings(b)) for a, b in pairs)
+def known_each_way(pairs: WordPairs, source: Vocabulary, target: Vocabulary) -> tuple[int, int]:
+    """How many of the first pairs the spaces know as they stand, and with the columns swapped."""
+    # Pairs that read the same both ways, such as names, say nothing about the columns' order.
+    telling = [(a, b) for a, b, *_ in pairs[:20_000] if a != b]
+
+    def known(left: Vocabulary, right: Vocabulary) -> int:
+        return sum(bool(left.spellings(a) and right.spellings(b)) for a, b in telling)
+
+    return known(source, target), known(target, source)
 
 
 def from_dictionary(
@@ -52,12 +59,7 @@ def from_dictionary(
     left = _Column([pair[0] for pair in pairs], source)
     right = _Column([pair[1] for pair in pairs], target)
     covered = (left.rows >= 0) & (right.rows >= 0)
-
-    # Pairs that read the same both ways, such as names, say nothing about the columns' order.
-    telling = [(a, b) for a, b in pairs[:20_000] if a != b]
-    straight, swapped = (
-        _stored_pairs(telling, *way) for way in ((source, target), (target, source))
-    )
+    straight, swapped = known_each_way(pairs, source, target)
     hint = (
         f"The columns may be swapped: the spaces know {swapped:,} pairs the other way round, and "
         f"{straight:,} this way. Upload the dictionary with columns=2,1, or swap source and target."

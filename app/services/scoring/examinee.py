@@ -8,6 +8,7 @@ from app.search.side import Side
 from app.services import catalog
 from app.services.asking import sides_of
 from app.services.library import Library
+from app.services.seeds import known_each_way
 from app.storage.tables import DatasetRow
 
 Item = TypeVar("Item")
@@ -37,13 +38,7 @@ class Examinee:
 
     def swap_hints(self, pairs: Sequence[Sequence[str]]) -> list[str]:
         """A note, if the spaces know many more of the pairs the other way round."""
-        straight, swapped = (
-            sum(bool(left.spellings(a) and right.spellings(b)) for a, b, *_ in pairs if a != b)
-            for left, right in (
-                (self.source.vocabulary, self.target.vocabulary),
-                (self.target.vocabulary, self.source.vocabulary),
-            )
-        )
+        straight, swapped = known_each_way(pairs, self.source.vocabulary, self.target.vocabulary)
         hint = (
             f"The sides may be swapped: the spaces know {swapped:,} pairs the other way round, "
             f"and {straight:,} this way. Change `swap`."
