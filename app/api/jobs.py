@@ -8,7 +8,7 @@ from app.api.dependencies import OpenStore, Paged
 from app.schemas.common import Name, Page
 from app.schemas.jobs import Job
 from app.services import indexes, jobs
-from app.storage.tables import ACTIVE
+from app.storage.tables import ACTIVE, now
 
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 
@@ -29,7 +29,8 @@ async def get_job(id: Name, store: OpenStore, request: Request, wait: Wait = 0) 
         waited = monotonic() - start
         if job.status not in ACTIVE or waited >= wait or request.app.state.is_stopping:
             return job
-        await asyncio.sleep(min(0.02 + waited / 50, 0.5, wait - waited))
+        age = (now() - job.created_at).total_seconds()  # the longer a job, the less a delay matters
+        await asyncio.sleep(min(0.02 + max(age, 0) / 100, 0.25, wait - waited))
 
 
 @router.post("/{id}/cancel")

@@ -38,7 +38,10 @@ def minio(tmp_path, monkeypatch):
 
 def test_the_main_job_a_backup_and_deleting(minio, installations, postgres, tmp_path):
     shared = {"database_url": postgres.new_database(), "blob_url": "s3://vectors/ours"}
-    server, bucket = installations(**shared), S3Store("vectors")
+    server, bucket = (
+        installations(**shared),
+        S3Store("vectors", client_options={"allow_http": True}),
+    )
     server.run("migrate")
     server.start("--api-only").worker(data_dir=tmp_path / "elsewhere")
     stock(server)
