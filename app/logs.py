@@ -21,6 +21,8 @@ def start_logging(settings: Settings, **fields: object) -> None:
 
     handler = logging.StreamHandler()
     handler.addFilter(with_request)
+    level = (settings.log_level or ("warning" if sys.stderr.isatty() else "info")).upper()
+    handler.setLevel(level)
     handler.setFormatter(
         JsonFormatter(
             ["levelname", "name", "message"],
@@ -32,8 +34,7 @@ def start_logging(settings: Settings, **fields: object) -> None:
     # Libraries stay at warning: below it they may log headers, which hold keys.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
-    level = settings.log_level or ("warning" if sys.stderr.isatty() else "info")
     for package in ("app", "worker"):
-        logging.getLogger(package).setLevel(level.upper())
+        logging.getLogger(package).setLevel(level)
     # DBOS adds a handler with its own format unless it finds one.
     logging.getLogger("dbos").addHandler(logging.NullHandler())

@@ -33,11 +33,10 @@ _log = logging.getLogger(__name__)
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    """DBOS logs a cancelled job as a fault, with a traceback."""
-    return not (
-        record.exc_info
-        and isinstance(record.exc_info[1], dbos_errors.DBOSAwaitedWorkflowCancelledError)
-    )
+    """DBOS logs a cancelled job as a fault."""
+    error = record.exc_info and record.exc_info[1]
+    is_cancelled = isinstance(error, dbos_errors.DBOSAwaitedWorkflowCancelledError)
+    return not (is_cancelled or "no longer owned by this execution" in record.getMessage())
 
 
 def _launch(store: Store, worker_id: str) -> None:

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from app.alignment.arrays import Matrix, centred_unit, column_mean
+from app.alignment.arrays import Matrix, centred_unit, column_mean, stacked
 from app.alignment.metrics import first_right, is_right
-from app.alignment.neighbors import by_csls, nearest
+from app.alignment.neighbors import CSLS_NEIGHBORS, by_csls, scan
 from app.alignment.problem import Problem
-from app.alignment.screening import penalties
 
 _DISTRACTORS = 4_000
 _LEAST_GAIN = 1e-6
@@ -41,8 +40,10 @@ class RetrievalScore:
         table = self.candidates
         if mapped_candidates is not None:
             table = centred_unit(mapped_candidates, column_mean(mapped_candidates))
-        shortlist = nearest(queries, table, 20)
-        hits = by_csls(shortlist, penalties(table, queries)[shortlist.rows])
+        cosines = stacked(lambda rows: queries[rows] @ table.T, len(queries), len(table), 512)
+        shortlist = scan(cosines.__getitem__, len(queries), len(table), 20)
+        rivals = scan(cosines.T.__getitem__, len(table), len(queries), CSLS_NEIGHBORS)
+        hits = by_csls(shortlist, rivals.scores.mean(axis=1)[shortlist.rows])
         right = is_right(self._problem.source_words, self._rows[hits.rows], self._problem.pairs)
         # Where every setting retrieves perfectly, the closer fit wins.
         return float(np.mean(1 / first_right(right)) + 1e-3 * shortlist.scores[:, 0].mean())

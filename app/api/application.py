@@ -33,6 +33,7 @@ from app.api import (
 from app.api.access import Guard
 from app.api.body_limit import BodyLimit
 from app.api.errors import answer_errors_as_problems
+from app.api.lean import Lean
 from app.api.openapi import completed
 from app.keys import Access
 from app.services.failures import problem_of
@@ -70,7 +71,7 @@ def _routed() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         lifespan=_tidying,
     )
-    app.include_router(queries.single)  # first, since routes are tried in turn
+    app.include_router(queries.single)
     answers = (transform, queries, embedding, exports, forecasts)
     inputs = (spaces, dictionaries, datasets, corpora)
     results = (alignments, aliases, evaluations, comparisons, studies, conversions)
@@ -87,6 +88,7 @@ def create_app(store: Store, keys: dict[str, Access]) -> FastAPI:
     app.state.is_stopping = False
     answer_errors_as_problems(app)
     app.add_middleware(BodyLimit, limits=store.settings)
+    app.add_middleware(Lean, router=queries.single)
     app.add_middleware(Guard, keys=keys, allowed_hosts=store.settings.allowed_hosts)
     return app
 

@@ -68,7 +68,7 @@ class HttpProtocol(HttpToolsProtocol):
         self.transport.close()
 
 
-async def _respond(request: Request, error: Exception) -> Response:
+async def respond(request: Request, error: Exception) -> Response:
     headers = error.headers if isinstance(error, HTTPException) else None
     return as_response(_problem(request, error), headers)
 
@@ -81,4 +81,4 @@ def answer_errors_as_problems(app: FastAPI) -> None:
         ClientDisconnect,
         Exception,
     ):
-        app.add_exception_handler(kind, _respond)
+        app.add_exception_handler(kind, respond)

@@ -5,7 +5,6 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Query, Request
 
 from app.api.dependencies import FILE_BODY, FILE_SCHEMA
-from app.api.lean import LeanRoute
 from app.api.transform import NPY
 from app.schemas import queries as schemas
 from app.schemas.common import Pair
@@ -13,7 +12,8 @@ from app.services import queries, transforming, translation
 from app.services.library import Library
 
 router = APIRouter(tags=["queries"])
-single = APIRouter(tags=["queries"], route_class=LeanRoute)
+single = APIRouter(tags=["queries"])
+"""For one item each, by GET."""
 
 Answer = TypeVar("Answer")
 

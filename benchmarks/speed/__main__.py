@@ -24,7 +24,7 @@ def main(
     methods: Annotated[list[str], typer.Option("--method")] = ["kls", "auto"],  # noqa: B006
     words: Annotated[
         int | None,
-        typer.Option(help="Pad both spaces to this size, with every target a candidate."),
+        typer.Option(help="Pad the target to this many words, all candidates."),
     ] = None,
 ) -> None:
     """Print a Markdown table for each task. It starts a server of its own, and needs gensim."""
@@ -33,7 +33,7 @@ def main(
             scratch = Path(name)
             files = [folder / f"{space}.vec" for space in task.partition(".")[0].split("-")]
             if words:
-                files = [write_padded(file, scratch, words) for file in files]
+                files[1] = write_padded(files[1], scratch, words)
             training, test = (folder / f"{task}.{part}.txt" for part in ("train", "test"))
             print_heading(f"{task}, padded to {words:,} words" if words else task)
             _run(Bench(url, pid, scratch, files[0], files[1], training, test, words), methods)

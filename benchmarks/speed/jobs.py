@@ -64,19 +64,27 @@ def time_import(bench: Bench) -> KeyedVectors:
         time.sleep(2)
         return seconds
 
-    peer_seconds, peer = timed(lambda: KeyedVectors.load_word2vec_format(bench.target))
-    runs = 1 if bench.candidates else 3
+    limit = bench.candidates and min(bench.candidates, MAX_CANDIDATES)  # it would take long
+    peer_seconds, peer = timed(lambda: KeyedVectors.load_word2vec_format(bench.target, limit=limit))
+    runs, note = 3, "gensim"
+    if bench.candidates:
+        runs, note = 1, f"gensim, in proportion to its time for {len(peer):,} words"
+        peer_seconds *= bench.candidates / len(peer)
     for interface, work in (
         ("HTTP", partial(upload, "passing")),
         ("command line", partial(bench.run, "import", "space", "passing", bench.target)),
     ):
         seconds = median(once(work) for _ in range(runs))
-        print_row(f"Import a text file, {interface}", seconds, peer_seconds, "s", "gensim")
+        print_row(f"Import a text file, {interface}", seconds, peer_seconds, "s", note)
     upload("source")
     bench.settle()
     upload("target", **given(max_candidates=bench.candidates))
     _time_indexes(bench, "Build its index", "target")
     client.call("PUT", "/dictionaries/seed", content=file_chunks(bench.training))
+    if bench.candidates:
+        space = _space(bench, "target", bench.candidates)
+        peer = KeyedVectors(space.dimensions)
+        peer.add_vectors(space.words, space.raw)
     return peer
 
 
@@ -89,18 +97,18 @@ def _with_peak(work: Callable[[], Result]) -> tuple[float, float, Result]:
     return seconds, peak, result
 
 
-def _vocabulary(bench: Bench, name: str) -> Vocabulary:
-    options = {"format": "npz", "max_words": MAX_CANDIDATES}
+def _space(bench: Bench, name: str, words: int = MAX_CANDIDATES) -> Space:
+    options = {"format": "npz", "max_words": words}
     file = bench.client.send("GET", f"/spaces/{name}/vectors", params=options).content
     arrays = np.load(io.BytesIO(file))
-    return Vocabulary(Space.of(arrays["words"].tolist(), arrays["vectors"]))
+    return Space.of(arrays["words"].tolist(), arrays["vectors"])
 
 
 def time_kernel_ridge(bench: Bench) -> float | None:
     """Both in this process, on the same preprocessed float32 rows. Gives the peer's total."""
     if bench.candidates:  # padding adds no pairs, and no words to map
         return None
-    source, target = (_vocabulary(bench, name) for name in ("source", "target"))
+    source, target = (Vocabulary(_space(bench, name)) for name in ("source", "target"))
     problem, _ = from_dictionary(source, target, pairs_in(bench.training))
     x, y, table = problem.source_pairs, problem.target_pairs, problem.source.table
     ours = KernelLeastSquares(kernel="polynomial", degree=6, offset=1, regularization=32)

@@ -145,8 +145,8 @@ def _time_responsiveness(asker: _Asker, method: str) -> None:
 
     asker.post("/translate", alignment=method, words=[])
     _time_beside(asker, method, "at rest", partial(sleep, 3))
-    opening = partial(asker.post, "/neighbors", space="target", words=[])
-    _time_beside(asker, method, "while an index loads", opening)
+    opening = partial(asker.post, "/neighbors", space="source", words=[])
+    _time_beside(asker, method, "while the source's index loads", opening)
     _time_beside(asker, method, "while a fit runs", fit)
     asker.bench.settle()
 
