@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from app.alignment.neighbors import Hits, in_blocks, nearest_csls
+from app.alignment.arrays import Rows
+from app.alignment.neighbors import Hits, in_blocks, nearest, nearest_csls
 from app.alignment.screening import screened
 from app.search.index import Index
 from app.search.rankings import DEPTH, LEAST_EFFORT, cautious_effort
@@ -24,13 +25,22 @@ def rank_ahead(translator: Translator, reverse: bool, stage: Callable[[str, floa
     # Items are asked about as vectors, not by their ids.
     words = 0 if source.space.opaque else int(_MOST_PAIRS / len(table))
     queries = source.table[: min(words, _REVERSE_WORDS) if reverse else words]
-    handicaps, width = None, _SHORTLIST
     if retrieval == "reranked" and retriever.reranker:
-        width = retriever.reranker.width
-    elif retrieval == "csls" and retriever.penalties is not None:
+        # Not screened: the reranker picks from anywhere in its list, and weighs all of it.
+        width = min(retriever.reranker.width, len(table))
+
+        def draw(block: slice) -> Hits:
+            stage("draw", block.start / len(queries) / 2)
+            return nearest(queries[block], table, width)
+
+        drawn = in_blocks(draw, len(queries), width)
+    else:
         # Halfway from cosine to CSLS, a list holds the best by CSLS and what its scores need.
-        handicaps = retriever.penalties / 4
-    drawn = screened(queries, table, width, handicaps, lambda share: stage("draw", share / 2))
+        penalties = retriever.penalties if retrieval == "csls" else None
+        handicaps = None if penalties is None else penalties / 4
+        drawn = screened(
+            queries, table, _SHORTLIST, handicaps, lambda done: stage("draw", done / 2)
+        )
 
     def ranked(block: slice) -> Hits:
         stage("rank", (1 + block.start / len(queries)) / 2)
@@ -42,16 +52,27 @@ def rank_ahead(translator: Translator, reverse: bool, stage: Callable[[str, floa
 
 
 def measure_effort(translator: Translator, index: Index | None) -> int:
-    """The least at which HNSW finds the first answers by CSLS, the hardest; 0 if none does."""
+    """The least at which HNSW gives exact search's first answers, or 0 if none is worth it."""
     source, table = translator.source.view, translator.target.view.table
-    penalties, words = translator.retriever.penalties, len(source.space.words)
-    if index is None or penalties is None:
+    retriever, words = translator.retriever, len(source.space.words)
+    if index is None or retriever.penalties is None:
         return cautious_effort(len(table))
-    queries = source.vectors(np.arange(0, words, -(-words // _SAMPLE)))
-    wanted, effort = nearest_csls(queries, table, penalties, 1).rows, LEAST_EFFORT
+    rows = np.arange(0, words, -(-words // _SAMPLE))
+    queries, width = source.vectors(rows), retriever.reranker.width if retriever.reranker else 1
+
+    def firsts(by_cosine: Hits) -> Rows:
+        """By the reranker or, without one, by cosine."""
+        hits = translator.ranked(rows, source.space.raw[rows], by_cosine.first(width), "reranked")
+        return hits.rows[:, 0]
+
+    by_csls = nearest_csls(queries, table, retriever.penalties, 1).rows
+    wanted, effort = firsts(nearest(queries, table, width)), LEAST_EFFORT
     while effort <= 2 * cautious_effort(len(table)):
-        found = index.nearest(queries, effort)
-        if found and (found.rows == wanted).any(axis=1).mean() >= _AGREEMENT:
+        if (
+            (found := index.nearest(queries, max(effort, width)))
+            and (found.rows == by_csls).any(axis=1).mean() >= _AGREEMENT
+            and (firsts(found) == wanted).mean() >= _AGREEMENT
+        ):
             return effort
         effort *= 2
     return 0

@@ -13,3 +13,4 @@ def server(tmp_path_factory, new_database):
     server = stock(Server(folder, **new_database()).start())
     yield server
     server.stop()
+    server.kill_all()
