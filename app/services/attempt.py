@@ -75,6 +75,7 @@ class Attempt(Monitor):
         return row
 
     def stage(self, name: str, progress: float) -> None:
+        name = name.replace("\0", "")  # it may hold a user's label, and PostgreSQL takes no NUL
         changed, self._stage = name != self._stage, name
         self._progress = max(self._progress, progress)
         self._report(at_once=changed)

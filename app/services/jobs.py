@@ -22,7 +22,6 @@ from app.storage.tables import ACTIVE, JobRow, Made, Named, made_tables, new_id,
 
 _POLL_SECONDS = 0.1
 
-
 _log = logging.getLogger(__name__)
 
 
