@@ -6,10 +6,16 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from app.errors import Busy, Conflict, InvalidInput, NotFound, TooLarge, Unavailable, VecbridgeError
 
+
+def in_utc(time: datetime) -> datetime:
+    """SQLite keeps no zone, and PostgreSQL gives and assumes the session's."""
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+
+
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=200)]
 ModelName = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]+$", max_length=200)]
 Word = Annotated[str, StringConstraints(max_length=10_000)]
-Time = Annotated[datetime, AfterValidator(lambda time: time.replace(tzinfo=time.tzinfo or UTC))]
+Time = Annotated[datetime, AfterValidator(in_utc)]
 IndexStatus = Literal["queued", "building", "ready", "failed"]
 
 Item = TypeVar("Item")

@@ -4,7 +4,7 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import Connection, Engine, insert, select
 
 from app.errors import Conflict, Damaged, InvalidInput
+from app.schemas.common import in_utc
 from app.services.sweeping import published_keys
 from app.settings import sqlite_in
 from app.storage.blobs import Blobs, flush, manifest_of, upload_key
@@ -64,18 +65,15 @@ def _copy_blobs(source: Blobs, target: Blobs, keys: set[str]) -> set[str]:
     return missing
 
 
-def _in_utc(value: Any) -> Any:
-    """SQLite keeps no zone, and PostgreSQL would assume the session's."""
-    if not isinstance(value, datetime):
-        return value
-    return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+def _portable(value: Any) -> Any:
+    return in_utc(value) if isinstance(value, datetime) else value
 
 
 def _copy_rows(source: Connection, target: Engine) -> None:
     with target.begin() as connection:
         for table in _TABLES:  # a row at a time, since one can hold hundreds of megabytes
             for row in source.execute(select(table).execution_options(yield_per=1)).mappings():
-                connection.execute(insert(table), {name: _in_utc(row[name]) for name in row})
+                connection.execute(insert(table), {name: _portable(row[name]) for name in row})
 
 
 def _copy(source: tuple[Engine, Blobs], target: tuple[Engine, Blobs], scratch: Path) -> set[str]:
