@@ -121,6 +121,7 @@ def test_a_frozen_worker_that_thaws_does_not_publish_again(server):
     successor = server.worker()
     done = server.wait(job)
     assert done["status"] == "succeeded"
+    server.indexed("/alignments/slow")
     answer = server.ask("/translate", **QUERY | {"alignment": "slow"})
 
     for process in processes:
