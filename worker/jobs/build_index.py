@@ -17,19 +17,25 @@ from app.storage.blobs import checksum_of
 from app.storage.tables import AlignmentRow, IndexRow, SpaceRow
 
 
-def _graph(attempt: Attempt, view: View) -> None:
-    shape = view.space.candidates, view.dimensions
+def _require_room(attempt: Attempt, view: View, needed: int) -> None:
     require_room(
-        index.bytes_to_build(*shape),
+        needed,
         job_memory(attempt.store.settings),
-        f"An index of {shape[0]:,} x {shape[1]:,} vectors",
+        f"An index of {view.space.candidates:,} x {view.dimensions:,} vectors",
         "Import the space with a lower max_candidates",
     )
+
+
+def _graph(attempt: Attempt, view: View) -> None:
+    shape = view.space.candidates, view.dimensions
+    _require_room(attempt, view, index.bytes_to_build(*shape))
     index.build_index(view.vectors, shape, attempt.folder, partial(attempt.stage, "build"))
 
 
 def _rankings(attempt: Attempt, library: Library, name: str, reverse: bool) -> None:
     store, translator = attempt.store, library.translator(name, reverse).translator
+    view = translator.target.view
+    _require_room(attempt, view, 3 * 4 * view.space.candidates * view.dimensions)  # three copies
     hits = rank_ahead(translator, reverse, attempt.stage)
     with store.transaction() as session:
         row = session.get_one(AlignmentRow, attempt.product(session, IndexRow).alignment_id)
