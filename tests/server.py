@@ -164,12 +164,23 @@ class Server(httpx2.Client):
     def blobs(self):
         return {path.name for path in (self.data_dir / "blobs").iterdir()}
 
+    def job_processes(self):
+        """They are forks of the fork server, and so have its command line."""
+        forks = set()
+        for process in self.descendants():
+            with suppress(psutil.NoSuchProcess):
+                if "forkserver" in " ".join(process.cmdline()):
+                    forks.update(process.children())
+        return forks
+
     def idle(self):
+        """A job's process tidies up and logs after the job has ended, so this waits for both."""
+
         def busy():
             jobs = self.ok("GET", "/jobs", params={"limit": 10_000})["items"]
             return any(job["status"] in ("queued", "running") for job in jobs)
 
-        eventually(lambda: not busy())
+        eventually(lambda: not (busy() or self.job_processes()))
 
 
 def family(process):

@@ -37,8 +37,7 @@ def start_slow_fit(server, name="slow", words=4000):
     server.ok("PUT", "/dictionaries/big", content=dictionary_file(range(words)))
     server.idle()
     request = {"source": "big-s", "target": "big-t", "dictionary": "big", "method": {"name": "kls"}}
-    resting = set(server.descendants())
     job = server.ok("PUT", f"/alignments/{name}", json=request)
     eventually(lambda: server.job(job)["stage"] == "tune")
-    (child,) = set(server.descendants()) - resting
+    (child,) = server.job_processes()
     return job, child

@@ -64,6 +64,7 @@ def test_the_main_job_a_backup_and_deleting(minio, installations, postgres, tmp_
 
     other = server.replica(data_dir=tmp_path / "other")
     assert other.ask("/translate", **QUERY) == answer
+    server.idle()
     for path in ("/conversions/all", "/alignments/main", "/spaces/src", "/spaces/tgt"):
         server.ok("DELETE", path)
     assert bucket.list("ours").collect() == []

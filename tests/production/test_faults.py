@@ -64,13 +64,12 @@ def test_killing_any_process_at_any_moment_loses_no_job(server):
             accepted.append(server.ok("PUT", f"/spaces/s{number}", content=space))
 
     for number, victim in enumerate(["api", "worker", "child", "all"] * 2):
-        resting = set(family(worker))
         with ThreadPoolExecutor() as pool:
             pool.submit(send, number)
             if victim == "api":
                 time.sleep(chance.uniform(0, 0.1))
             else:
-                children = eventually(lambda: set(family(worker)) - resting)  # noqa: B023
+                children = eventually(server.job_processes)
                 time.sleep(chance.uniform(0, 0.3))
             api = [psutil.Process(server.process.pid)]
             own = family(worker)

@@ -52,11 +52,10 @@ def test_a_curve_is_readable_while_the_job_runs_and_cancelling_is_prompt(
     server, long_request, method
 ):
     server.idle()
-    resting = set(server.descendants())
     job = server.ok("PUT", "/alignments/long", json=long_request | {"method": method})
     curve = eventually(lambda: server.ok("GET", f"/jobs/{job['id']}")["curve"])
     assert curve[0]["values"]
-    (child,) = set(server.descendants()) - resting
+    (child,) = server.job_processes()
     assert server.ok("POST", f"/jobs/{job['id']}/cancel")["status"] == "cancelled"
     eventually(lambda: not is_alive(child), 5)
 

@@ -149,6 +149,7 @@ def test_the_cache_keeps_its_bound_and_deleting_frees_the_disk(own_server):
         return [one.path for one in maps if one.path.startswith(str(files))]
 
     assert mapped()
+    server.idle()
     for path in (
         *(f"/alignments/{name}" for name in ("main", *"abc")),
         "/spaces/src",
