@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field, PositiveInt
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from app.limits import GIB, Limits
+from app.limits import Limits
 
 
 def sqlite_in(folder: Path) -> Path:
@@ -23,8 +23,8 @@ class Settings(BaseSettings, Limits):
     """Without one, a folder in `data_dir`."""
     allowed_hosts: str = ""
     """Names by which an API without keys is reached, beside localhost, comma-separated."""
-    cache_bytes: PositiveInt = 4 * GIB
-    """Spaces, alignments and indexes that an API process keeps open."""
+    cache_bytes: PositiveInt | None = None
+    """Spaces, alignments and indexes that a process keeps open. Without it, a third of memory."""
     job_memory_bytes: PositiveInt | None = None
     """What a job may use. Without it, 70% of the machine's or the container's memory."""
     worker_timeout_seconds: float = Field(15, ge=2)

@@ -32,8 +32,6 @@ def centred_unit(vectors: Matrix, mean: Vector) -> Matrix:
         # In float64, so that neither huge nor tiny values are lost when squared.
         return unit(np.subtract(vectors[rows], mean, dtype=np.float64))
 
-    if len(vectors) <= 512:
-        return block(slice(None)).astype(np.float32)
     return stacked(block, len(vectors), len(mean), size=512)
 
 
@@ -61,6 +59,8 @@ def each_block(work: Callable[[slice], object], total: int, size: int) -> None:
 
 def stacked(work: Callable[[slice], Matrix], total: int, width: int, size: int) -> Matrix:
     """The float32 matrix (total, width) whose blocks of rows `work` computes."""
+    if 0 < total <= size:
+        return np.ascontiguousarray(work(slice(0, total)), np.float32)
     result = np.empty((total, width), np.float32)
 
     def fill(rows: slice) -> None:

@@ -20,6 +20,12 @@ _BLOCK_SCORES = 24_000_000
 _BLOCK = 512
 _TILE = 1_024
 
+Progress = Callable[[float], None]
+
+
+def unheard(done: float) -> None:
+    """Progress that nobody follows."""
+
 
 class Hits(NamedTuple):
     """For each query, rows of the candidates and their scores, best first: (queries, k)."""
@@ -105,13 +111,14 @@ def _improved(best: Hits, queries: Matrix, table: Matrix, first_row: int) -> Hit
     return Hits(_take(np.hstack([best.rows, more.rows]), places), scores)
 
 
-def nearest(queries: Matrix, table: Matrix, k: int) -> Hits:
+def nearest(queries: Matrix, table: Matrix, k: int, progress: Progress = unheard) -> Hits:
     """By inner product, which for unit rows is the cosine."""
     head = max(4 * _TILE, 32 * k)
     if len(queries) < 64 or len(table) < 3 * head:
         return scan(lambda block: queries[block] @ table.T, len(queries), len(table), k)
 
     def search(block: slice) -> Hits:
+        progress(block.start / len(queries))
         best, seen = top(queries[block] @ table[:head].T, k), head
         while seen < len(table):
             best = _improved(best, queries[block], table[seen : 4 * seen], seen)

@@ -5,18 +5,26 @@ shortlist, which the whole vectors then score. How many directions is measured o
 """
 
 from bisect import bisect_left
-from collections.abc import Callable
 
 import numpy as np
 
 from app.alignment.arrays import Matrix, Rows, Vector
-from app.alignment.neighbors import CSLS_NEIGHBORS, CSLS_REFERENCE, Hits, in_blocks, nearest
+from app.alignment.neighbors import (
+    CSLS_NEIGHBORS,
+    CSLS_REFERENCE,
+    Hits,
+    Progress,
+    in_blocks,
+    nearest,
+    unheard,
+)
 
 _LEAST_PAIRS = 1e9
 """Below this many inner products, all are computed."""
 _MOST_DIMENSIONS = 1_536
 _RECALL = 0.98
 _SAMPLE = 200
+_TURNED = 100_000
 _RESCORED = 16
 """Queries whose shortlists' vectors fit in the processor's cache together."""
 
@@ -47,30 +55,42 @@ def _after(column: Vector | float, vectors: Matrix, axes: Matrix | None = None) 
     return joined
 
 
+def _by_cosine(handicapped: Hits, handicaps: Vector) -> Hits:
+    return handicapped.rescored(handicapped.scores + handicaps[handicapped.rows])
+
+
 def _scored(queries: Matrix, table: Matrix, rows: Rows, handicaps: Vector, k: int) -> Hits:
     cosines = np.empty(rows.shape, np.float32)
     for start in range(0, len(rows), _RESCORED):
         at = slice(start, start + _RESCORED)
         cosines[at] = (table[rows[at]] @ queries[at, :, None])[..., 0]
-    kept = Hits(rows, cosines).rescored(cosines - handicaps[rows]).first(k)
-    return kept.rescored(kept.scores + handicaps[kept.rows])
+    return _by_cosine(Hits(rows, cosines).rescored(cosines - handicaps[rows]).first(k), handicaps)
 
 
 def _screen(queries: Matrix, table: Matrix, handicaps: Vector, width: int) -> tuple[Matrix, Matrix]:
-    """The queries' axes and the table along its own: as few as keep the best ten in a shortlist."""
+    """Each side's axes: as few as keep the best ten in a shortlist."""
     of_queries, of_table = _axes(queries, table)
-    turned = _after(-handicaps, table, of_table)
-    sample = _after(1, queries[:: -(-len(queries) // _SAMPLE)], of_queries)
-    wanted = nearest(sample, turned, CSLS_NEIGHBORS).rows
+    sample = queries[:: -(-len(queries) // _SAMPLE)]
 
-    def suffices(rank: int) -> bool:
-        drawn = nearest(sample[:, : rank + 1], turned[:, : rank + 1], width).rows
-        return (wanted[:, :, None] == drawn[:, None]).any(axis=2).mean() >= _RECALL
+    def drawn(rank: int, k: int) -> Rows:
+        """The table is turned a part at a time, so that a large one is not held twice."""
+        asked, parts = _after(1, sample, of_queries[:, :rank]), []
+        for start in range(0, len(table), _TURNED):
+            at = slice(start, start + _TURNED)
+            hits = nearest(asked, _after(-handicaps[at], table[at], of_table[:, :rank]), k)
+            parts.append((hits.rows + start, hits.scores))
+        rows, scores = map(np.hstack, zip(*parts, strict=True))
+        return Hits(rows, scores).rescored(scores).first(k).rows
 
     dimensions = table.shape[1]
+    wanted = drawn(dimensions, CSLS_NEIGHBORS)
+
+    def suffices(rank: int) -> bool:
+        return (wanted[:, :, None] == drawn(rank, width)[:, None]).any(axis=2).mean() >= _RECALL
+
     ranks = [*range(16, dimensions, 16), dimensions]
     rank = ranks[bisect_left(ranks, True, hi=len(ranks) - 1, key=suffices)]
-    return of_queries[:, :rank], np.ascontiguousarray(turned[:, : rank + 1])
+    return of_queries[:, :rank], of_table[:, :rank]
 
 
 def screened(
@@ -78,25 +98,25 @@ def screened(
     table: Matrix,
     k: int,
     handicaps: Vector | None = None,
-    progress: Callable[[float], None] = lambda _: None,
+    progress: Progress = unheard,
 ) -> Hits:
     """Each query's k best by cosine less the row's handicap, in order of their cosines.
 
     In a large table it finds 98% of the best ten, and what it misses is mostly the tenth.
     """
-    is_small = len(queries) * len(table) < _LEAST_PAIRS or table.shape[1] > _MOST_DIMENSIONS
-    if handicaps is None:
-        if is_small:
-            return nearest(queries, table, k)
-        handicaps = np.zeros(len(table), np.float32)
-    width = k if is_small else k + 48
-    axes, reduced = (
-        (None, _after(-handicaps, table)) if is_small else _screen(queries, table, handicaps, width)
-    )
+    if len(queries) * len(table) < _LEAST_PAIRS or table.shape[1] > _MOST_DIMENSIONS:
+        if handicaps is None:
+            return nearest(queries, table, k, progress)
+        return _by_cosine(
+            nearest(_after(1, queries), _after(-handicaps, table), k, progress), handicaps
+        )
+    handicaps = np.zeros(len(table), np.float32) if handicaps is None else handicaps
+    of_queries, of_table = _screen(queries, table, handicaps, width := k + 48)
+    reduced = _after(-handicaps, table, of_table)
 
     def search(block: slice) -> Hits:
         progress(block.start / len(queries))
-        rows = nearest(_after(1, queries[block], axes), reduced, width).rows
+        rows = nearest(_after(1, queries[block], of_queries), reduced, width).rows
         return _scored(queries[block], table, rows, handicaps, k)
 
     return in_blocks(search, len(queries), min(k, len(table)))

@@ -1,47 +1,31 @@
-"""Approximate nearest neighbours among unit vectors, through hnswlib."""
+"""Approximate nearest neighbours among unit vectors."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-import hnswlib
 import numpy as np
 
 from app.alignment.arrays import Matrix, Rows
 from app.alignment.neighbors import Hits
+from app.search.graphs import Graphs, bytes_a_row, write_graph
+from app.search.hosting import Hosted
 
-_LINKS = 16
-_BUILD_EFFORT = 100
-_SEARCH_EFFORT = 128
-_SIMD_WIDTH = 16
 _BLOCK = 5_000
 _SHARD_BYTES = 300_000_000
-"""hnswlib holds the GIL while it loads a file, so other queries wait for one file's worth."""
-
-
-def _padded(vectors: Matrix) -> Matrix:
-    """hnswlib takes its wide SIMD path only where the dimension is a multiple of 16."""
-    padded = np.zeros((len(vectors), _width(vectors.shape[1])), np.float32)
-    padded[:, : vectors.shape[1]] = vectors
-    return padded
-
-
-def _width(dimensions: int) -> int:
-    return dimensions + -dimensions % _SIMD_WIDTH
-
-
-def _bytes_a_row(dimensions: int) -> int:
-    return 4 * _width(dimensions) + 8 * _LINKS + 16
+"""Of one graph, and so of what a build holds in memory."""
+_HOSTED_BYTES = 50_000_000
+"""hnswlib holds the GIL while it loads, a millisecond a megabyte, so more is loaded elsewhere."""
 
 
 def _shards(rows: int, dimensions: int) -> list[Rows]:
     """Dealt out in turn, so that each is a fair sample."""
-    count = -(-rows * _bytes_a_row(dimensions) // _SHARD_BYTES)
+    count = -(-rows * bytes_a_row(dimensions) // _SHARD_BYTES)
     return [np.arange(first, rows, count) for first in range(count)]
 
 
 def bytes_to_build(rows: int, dimensions: int) -> int:
-    return len(_shards(rows, dimensions)[0]) * _bytes_a_row(dimensions)
+    return len(_shards(rows, dimensions)[0]) * bytes_a_row(dimensions)
 
 
 def build_index(
@@ -51,44 +35,30 @@ def build_index(
     progress: Callable[[float], None],
 ) -> None:
     """Write an index of the leading rows."""
-    done = 0
-    for number, rows in enumerate(_shards(*shape)):
-        graph = hnswlib.Index("ip", _width(shape[1]))
-        graph.init_index(len(rows), M=_LINKS, ef_construction=_BUILD_EFFORT)
-        for block in np.split(rows, range(_BLOCK, len(rows), _BLOCK)):
-            progress(done / shape[0])
-            graph.add_items(_padded(vectors(block)), block)
-            done += len(block)
-        path = folder / f"{number:04}.hnsw"
-        graph.save_index(str(path))
-        if path.stat().st_size != graph.index_file_size():  # save_index reports no errors
-            raise OSError(f"The index was not written whole to {path}.")
+    shards = _shards(*shape)
+
+    def blocks(number: int, rows: Rows) -> Iterator[tuple[Matrix, Rows]]:
+        for start in range(0, len(rows), _BLOCK):
+            progress((number + start / len(rows)) / len(shards))
+            yield vectors(block := rows[start : start + _BLOCK]), block
+
+    for number, rows in enumerate(shards):
+        write_graph(folder / f"{number:04}.hnsw", (len(rows), shape[1]), blocks(number, rows))
 
 
 class Index:
     def __init__(self, folder: Path, dimensions: int) -> None:
-        """Check the files first: hnswlib loads a damaged one, and then crashes on a query."""
-        files, self._graphs = sorted(folder.glob("*.hnsw")), []
-        for path in files:
-            time.sleep(0.02)  # for the queries that have waited
-            self._graphs.append(hnswlib.Index("ip", _width(dimensions)))
-            self._graphs[-1].load_index(str(path))
-            self._graphs[-1].set_ef(_SEARCH_EFFORT)
+        files = sorted(folder.glob("*.hnsw"))
         self.nbytes = sum(path.stat().st_size for path in files)
+        load = partial(Graphs, files, dimensions)
+        self._search = Hosted(load) if self.nbytes > _HOSTED_BYTES else load()
 
     def nearest(self, queries: Matrix, k: int) -> Hits | None:
-        """By cosine, for finite unit rows. None if some query cannot reach k rows.
+        """By cosine, for finite unit rows, or None if it cannot answer.
 
         A larger k is also a greater effort.
         """
-        padded, threads = _padded(queries), -1 if len(queries) >= 64 else 1
-        each = min(k, max(_SEARCH_EFFORT, 2 * k // len(self._graphs)))
-        try:
-            found = [
-                graph.knn_query(padded, min(each, graph.element_count), num_threads=threads)
-                for graph in self._graphs
-            ]
-        except RuntimeError:
+        if not (found := self._search(queries, k)):
             return None
         if len(found) == 1:
             return Hits(found[0][0].astype(np.intp), 1 - found[0][1])

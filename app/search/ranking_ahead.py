@@ -7,8 +7,9 @@ import numpy as np
 from app.alignment.arrays import Rows
 from app.alignment.neighbors import Hits, in_blocks, nearest, nearest_csls
 from app.alignment.screening import screened
+from app.search.graphs import SEARCH_EFFORT
 from app.search.index import Index
-from app.search.rankings import DEPTH, LEAST_EFFORT, cautious_effort
+from app.search.rankings import DEPTH, cautious_effort
 from app.search.translator import Translator
 
 _SHORTLIST = 80
@@ -25,22 +26,18 @@ def rank_ahead(translator: Translator, reverse: bool, stage: Callable[[str, floa
     # Items are asked about as vectors, not by their ids.
     words = 0 if source.space.opaque else int(_MOST_PAIRS / len(table))
     queries = source.table[: min(words, _REVERSE_WORDS) if reverse else words]
+
+    def drawing(done: float) -> None:
+        stage("draw", done / 2)
+
     if retrieval == "reranked" and retriever.reranker:
         # Not screened: the reranker picks from anywhere in its list, and weighs all of it.
-        width = min(retriever.reranker.width, len(table))
-
-        def draw(block: slice) -> Hits:
-            stage("draw", block.start / len(queries) / 2)
-            return nearest(queries[block], table, width)
-
-        drawn = in_blocks(draw, len(queries), width)
+        drawn = nearest(queries, table, retriever.reranker.width, drawing)
     else:
         # Halfway from cosine to CSLS, a list holds the best by CSLS and what its scores need.
         penalties = retriever.penalties if retrieval == "csls" else None
         handicaps = None if penalties is None else penalties / 4
-        drawn = screened(
-            queries, table, _SHORTLIST, handicaps, lambda done: stage("draw", done / 2)
-        )
+        drawn = screened(queries, table, _SHORTLIST, handicaps, drawing)
 
     def ranked(block: slice) -> Hits:
         stage("rank", (1 + block.start / len(queries)) / 2)
@@ -66,7 +63,7 @@ def measure_effort(translator: Translator, index: Index | None) -> int:
         return hits.rows[:, 0]
 
     by_csls = nearest_csls(queries, table, retriever.penalties, 1).rows
-    wanted, effort = firsts(nearest(queries, table, width)), LEAST_EFFORT
+    wanted, effort = firsts(nearest(queries, table, width)), SEARCH_EFFORT
     while effort <= 2 * cautious_effort(len(table)):
         if (
             (found := index.nearest(queries, max(effort, width)))

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from app.alignment.arrays import Matrix, Rows
 from app.alignment.neighbors import Hits
+from app.search.graphs import SEARCH_EFFORT
 
 DEPTH = 20
-LEAST_EFFORT = 128
 
 
 def cautious_effort(candidates: int) -> int:
     """Until one has been measured. Twice as much would be slower than exact search."""
-    return max(2 * LEAST_EFFORT, candidates // 128)
+    return max(2 * SEARCH_EFFORT, candidates // 128)
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,6 +31,7 @@ from app.services import catalog
 from app.services.cache import Cache
 from app.services.failures import DATABASE_AWAY
 from app.services.indexes import RANKINGS, graphs_of, in_role, rebuild
+from app.services.memory import cache_memory
 from app.services.seeds import from_dictionary, from_identical_keys
 from app.storage.blobs import checksum_of, damaged
 from app.storage.models import load_model
@@ -83,7 +84,7 @@ class Library:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._leases: dict[tuple[Use, str], _Lease] = {}
-        self.cache = Cache(store.settings.cache_bytes, evicted=self._leases.clear)
+        self.cache = Cache(cache_memory(store.settings), evicted=self._leases.clear)
 
     def leased(self, use: Use, name: str) -> Any:
         """What is open under a name, if it can be used without asking the database."""

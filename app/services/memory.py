@@ -1,4 +1,4 @@
-"""How much memory a job may use."""
+"""How much memory a job, or the cache, may use."""
 
 from pathlib import Path
 
@@ -13,12 +13,18 @@ from app.storage.tables import WorkerRow
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
-def job_memory(settings: Settings) -> int:
-    """On this machine."""
-    if settings.job_memory_bytes:
-        return settings.job_memory_bytes
+def _memory() -> int:
+    """This machine's, or its container's."""
     limits = [path.read_text().strip() for path in map(Path, _CONTAINER_LIMITS) if path.exists()]
-    return int(0.7 * min([psutil.virtual_memory().total, *map(int, filter(str.isdigit, limits))]))
+    return min([psutil.virtual_memory().total, *map(int, filter(str.isdigit, limits))])
+
+
+def cache_memory(settings: Settings) -> int:
+    return settings.cache_bytes or _memory() // 3
+
+
+def job_memory(settings: Settings) -> int:
+    return settings.job_memory_bytes or int(0.7 * _memory())
 
 
 def workers_memory(session: Session, settings: Settings) -> int:

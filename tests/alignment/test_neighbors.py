@@ -31,8 +31,10 @@ def test_tiles_find_what_whole_rows_do_also_among_ties_and_rising_scores(rows, k
 
 
 @pytest.mark.parametrize("decay", [0, 1], ids=["every direction counts", "a few do"])
-def test_screening_keeps_the_best_with_their_true_cosines(monkeypatch, decay):
-    monkeypatch.setattr(screening, "_LEAST_PAIRS", 0)
+@pytest.mark.parametrize("least_pairs", [0, 1e9], ids=["screened", "whole"])
+def test_screening_keeps_the_best_with_their_true_cosines(monkeypatch, decay, least_pairs):
+    monkeypatch.setattr(screening, "_LEAST_PAIRS", least_pairs)
+    monkeypatch.setattr(screening, "_TURNED", 1_200)
     random = np.random.default_rng(0)
     spread = np.arange(1, 97) ** -float(decay)
     queries, table = (unit(random.normal(size=(n, 96)) * spread).astype("f4") for n in (900, 5000))
