@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.speed import jobs, queries
+from benchmarks.speed import commands, jobs, queries, waiting
+from benchmarks.speed.asker import Asker
 from benchmarks.speed.bench import Bench, print_heading, vecbridge_serving
 from benchmarks.speed.padding import write_padded
 
@@ -13,9 +14,11 @@ def _run(bench: Bench, methods: list[str]) -> None:
     peer = jobs.time_import(bench)
     yardstick = jobs.time_kernel_ridge(bench)
     for method in methods:
-        jobs.time_fit(bench, method, yardstick)
-    jobs.time_export(bench, peer)
-    queries.time_queries(bench, peer, methods)
+        jobs.time_fit(bench, method, yardstick.seconds)
+    asker = Asker(bench, peer)
+    waiting.time_waiting(asker, methods[0])
+    queries.time_queries(asker, methods, yardstick.rate)
+    commands.time_commands(asker, methods[0])
 
 
 def main(

@@ -78,11 +78,14 @@ class Bench:
                 self.client.finish(job)
 
     def resident_bytes(self) -> int:
-        """Of the largest of the worker's processes."""
+        """Of the largest job, with the processes that it has started."""
         sizes = [0]
         for process in psutil.Process(self.pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):
-                sizes.append(process.memory_info().rss)
+                if (parent := process.parent()) and parent.cmdline() == process.cmdline():  # a fork
+                    sizes.append(
+                        sum(one.memory_info().rss for one in (process, *process.children()))
+                    )
         return max(sizes)
 
     def words(self, space: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Imports, fits and exports."""
+"""Imports and fits."""
 
 import io
 import time
@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -22,7 +22,13 @@ from app.services.seeds import from_dictionary
 from benchmarks.speed.bench import Bench, Result, pairs_in, print_row, timed
 
 _BLOCK = 5_000
-_EXPORTED = 50_000
+
+
+class Yardstick(NamedTuple):
+    """scikit-learn's time to fit and predict, and its predictions a second."""
+
+    seconds: float | None = None
+    rate: float | None = None
 
 
 def _finish(bench: Bench, job: Any) -> str:
@@ -104,10 +110,10 @@ def _space(bench: Bench, name: str, words: int = MAX_CANDIDATES) -> Space:
     return Space.of(arrays["words"].tolist(), arrays["vectors"])
 
 
-def time_kernel_ridge(bench: Bench) -> float | None:
-    """Both in this process, on the same preprocessed float32 rows. Gives the peer's total."""
+def time_kernel_ridge(bench: Bench) -> Yardstick:
+    """Both in this process, on the same preprocessed float32 rows."""
     if bench.candidates:  # padding adds no pairs, and no words to map
-        return None
+        return Yardstick()
     source, target = (Vocabulary(_space(bench, name)) for name in ("source", "target"))
     problem, _ = from_dictionary(source, target, pairs_in(bench.training))
     x, y, table = problem.source_pairs, problem.target_pairs, problem.source.table
@@ -124,7 +130,7 @@ def time_kernel_ridge(bench: Bench) -> float | None:
     least = np.einsum("ij,ij->i", unit(mapped), unit(predicted)).min()
     note = f"`predict`; least cosine between the answers {least:.5f}"
     print_row(f"Map {len(table):,} words", mapping, predict, "s", note)
-    return fit + predict
+    return Yardstick(fit + predict, len(table) / predict)
 
 
 def fit_request(method: str) -> dict[str, Any]:
@@ -143,13 +149,3 @@ def time_fit(bench: Bench, method: str, yardstick: float | None) -> None:
     note = f"{memory}; one untuned `fit` and `predict`" if yardstick else memory
     print_row(f"Whole tuned `{method}` job", seconds, yardstick, "s", note)
     _time_indexes(bench, f"Build the indexes of `{method}`", method)
-
-
-def time_export(bench: Bench, peer: KeyedVectors) -> None:
-    first, file = peer.vectors_for_all(peer.index_to_key[:_EXPORTED]), bench.scratch / "export.vec"
-    options = ["--max-words", str(_EXPORTED)]
-    seconds = timed(lambda: bench.run("export", "space", "target", file, *options))[0]
-    peer_seconds = timed(lambda: first.save_word2vec_format(str(file)))[0]
-    print_row(
-        f"Export {len(first):,} words as text, command line", seconds, peer_seconds, "s", "gensim"
-    )
