@@ -1,4 +1,4 @@
-"""The figures of docs/corpora.md, from Debian's documentation packages and a running server."""
+"""The figures of docs/results/corpora.md, from Debian's manuals and a running server."""
 
 import re
 import time

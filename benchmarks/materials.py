@@ -1,4 +1,4 @@
-"""Upload the spaces and data that the tables need. docs/evaluation.md lays out the two folders."""
+"""Upload the spaces and data that the tables need. docs/results/paper.md lays out the folders."""
 
 import json
 from functools import cache
@@ -25,7 +25,7 @@ Task = dict[str, Any]
 
 def _existing(path: Path) -> Path:
     if not path.exists():
-        fail(f"{path} is missing. docs/evaluation.md lists what the folders must hold.")
+        fail(f"{path} is missing. docs/results/paper.md lists what the folders must hold.")
     return path
 
 

@@ -1,4 +1,4 @@
-"""An alignment's map as an .npz. docs/formats.md has the NumPy that applies it."""
+"""An alignment's map as an .npz. docs/exports.md has the NumPy that applies it."""
 
 import io
 from typing import Any

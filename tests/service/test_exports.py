@@ -24,7 +24,7 @@ SOURCE_WORDS = [f"s{row}" for row in range(len(WORLD.source))]
 @pytest.fixture(scope="module")
 def apply_map():
     """The very lines of the manual."""
-    manual = (Path(__file__).parents[2] / "docs/formats.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/exports.md").read_text()
     names = {}
     exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names)
     return names["apply_map"]
