@@ -51,7 +51,8 @@ class Index:
         files = sorted(folder.glob("*.hnsw"))
         self.nbytes = sum(path.stat().st_size for path in files)
         load = partial(Graphs, files, dimensions)
-        self._search = Hosted(load) if self.nbytes > _HOSTED_BYTES else load()
+        self.is_hosted = self.nbytes > _HOSTED_BYTES
+        self._search = Hosted(load) if self.is_hosted else load()
 
     def nearest(self, queries: Matrix, k: int) -> Hits | None:
         """By cosine, for finite unit rows, or None if it cannot answer.
