@@ -70,6 +70,8 @@ def _routed() -> FastAPI:
         version=version("vecbridge"),
         generate_unique_id_function=lambda route: route.name,
         lifespan=_tidying,
+        # We have our own, without users' words; looking for its providers slows every request.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.include_router(queries.single)
     answers = (transform, queries, embedding, exports, forecasts)

@@ -37,7 +37,9 @@ def _is_quick(library: Library, body: Any, items: int) -> bool:
         side = (opened := library.leased("map", body.alignment)) and opened.target
     if not (side and isinstance(body, schemas.Search)):
         return bool(side)
-    return bool(side.index) and not side.index.is_hosted and vars(body).get("objective") != "3cosmul"
+    return (
+        bool(side.index) and not side.index.is_hosted and vars(body).get("objective") != "3cosmul"
+    )
 
 
 async def _answer(

@@ -45,16 +45,22 @@ class Side:
         return self.view.space.words
 
     def locate(self, words: Sequence[str]) -> Located:
-        entries = [self.vocabulary.find(word) for word in words]
-        known = [at for at, entry in enumerate(entries) if entry.match != "unknown"]
-        found = [entries[at] for at in known]
-        rows = np.array([-1 if entry.row is None else entry.row for entry in found], np.intp)
-        stored = np.maximum(rows, 0)
-        raw, vectors = self.view.space.raw[stored], self.view.vectors(stored)
-        if composed := [entry.composed for entry in found if entry.composed is not None]:
+        listed: list[int | None] = list(map(self.vocabulary.rows.get, words))
+        matches: list[Match] = ["exact"] * len(words)
+        composed = []
+        for at, row in enumerate(listed):
+            if row is None:
+                matches[at], listed[at], vector = self.vocabulary.find(words[at])
+                if vector is not None:
+                    listed[at] = -1
+                    composed.append(vector)
+        known = [at for at, row in enumerate(listed) if row is not None]
+        rows = np.array([listed[at] for at in known], np.intp)
+        safe = np.maximum(rows, 0) if composed else rows
+        raw, vectors = self.view.space.raw[safe], self.view.vectors(safe)
+        if composed:
             raw[rows < 0] = composed
             vectors[rows < 0] = self.view.place(raw[rows < 0])
-        matches = [entry.match for entry in entries]
         return Located(matches, known, [words[at] for at in known], rows, raw, vectors)
 
     def require_model(self, model: str | None) -> None:

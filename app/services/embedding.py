@@ -39,9 +39,11 @@ def embed(library: Library, request: EmbedRequest) -> EmbedResponse:
         )
     source, target, heading = sides_of(library, request)
     texts = read_texts(source if request.side == "source" else target, request.texts)
+    # Further digits of a unit vector are float32's noise, and double the time to read the JSON.
+    means = texts.means().astype(np.float64).round(8)
     return EmbedResponse(
         **heading,
-        vectors=[mean.tolist() if mean.any() else None for mean in texts.means()],
+        vectors=[mean.tolist() if mean.any() else None for mean in means],
         unknown_share=texts.unknown_share,
         results=[
             EmbeddedText(tokens=len(rows) + len(unknown), unknown=unknown)

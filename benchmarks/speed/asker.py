@@ -4,16 +4,21 @@ import random
 from collections.abc import Callable
 from functools import partial
 from itertools import takewhile
-from statistics import median
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any
 from urllib.parse import urlencode
 
+import numpy as np
 from gensim.models import KeyedVectors
 
-from benchmarks.speed.bench import Bench, timed
+from benchmarks.speed.bench import Bench, print_row, timed
+from benchmarks.speed.load import load
 
 BATCH = 1_000
+_TURNS = 5
+
+Rate = Callable[[], float]
+"""Measures items a second."""
 
 
 class Asker:
@@ -34,17 +39,35 @@ class Asker:
     def post(self, route: str, **body: Any) -> Any:
         return self.bench.client.call("POST", route, json=body)
 
-    def batch_rate(
-        self, route: str, key: str, items: Callable[[], list[Any]], **body: Any
-    ) -> float:
-        """The answer's parsing counts."""
-        asks = (partial(self.post, route, **body | {key: items()}) for _ in range(3))
-        return BATCH / median(timed(ask)[0] for ask in asks)
+    def gets(self, url: str, paths: list[str]) -> Rate:
+        turns = (paths[turn::_TURNS] for turn in range(_TURNS))
+        return lambda: load(url, next(turns), seconds=1).rate
 
-    def peer_rate(self, ask: Callable[[str, str, str], object]) -> float:
-        """In this process, with every BLAS thread."""
+    def batches(self, route: str, key: str, items: Callable[[], list[Any]], **body: Any) -> Rate:
+        """The answer's parsing counts."""
+        return lambda: BATCH / timed(partial(self.post, route, **body | {key: items()}))[0]
+
+    def in_process(self, ask: Callable[[str, str, str], object]) -> Rate:
+        """The peer, with every BLAS thread."""
         self.peer.fill_norms()
-        start = perf_counter()
-        drawn = zip(*(self.drawn("target") for _ in range(3)), strict=True)
-        answers = [ask(*words) for words in takewhile(lambda _: perf_counter() < start + 3, drawn)]
-        return len(answers) / (perf_counter() - start)
+
+        def rate() -> float:
+            drawn = zip(*(self.drawn("target") for _ in range(3)), strict=True)
+            start = perf_counter()
+            asked = [
+                ask(*words) for words in takewhile(lambda _: perf_counter() < start + 1, drawn)
+            ]
+            seconds = perf_counter() - start
+            sleep(0.2)  # BLAS's threads spin on for a while
+            return len(asked) / seconds
+
+        return rate
+
+    def most_similar(self) -> Rate:
+        return self.in_process(lambda word, *_: self.peer.most_similar(word))
+
+
+def print_rates(what: str, ours: Rate, peer: Rate, note: str = "") -> None:
+    """The two take turns, so that a machine whose speed drifts is fair to both."""
+    medians = np.median([(ours(), peer()) for _ in range(_TURNS)], axis=0)
+    print_row(what, medians[0], medians[1], "/s", note)

@@ -25,7 +25,7 @@ def _command_seconds(*command: Any) -> float:
 def _time_files(asker: Asker, method: str) -> None:
     """gensim is spared starting, loading and mapping."""
     bench, peer, file = asker.bench, asker.peer, asker.bench.scratch / "export.vec"
-    a_word = 1 / asker.peer_rate(lambda word, *_: peer.most_similar(word))
+    a_word = 1 / asker.most_similar()()
     note = "as many `most_similar` calls"
 
     bench.run("import", "dictionary", "test", bench.test)

@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.speed.asker import BATCH, Asker
+from benchmarks.speed.asker import BATCH, Asker, print_rates
 from benchmarks.speed.bench import pairs_in, print_row, serving, timed
-from benchmarks.speed.load import load
 
 _PAST_RANKINGS = 25
 """A k for which a word is searched for, as a vector or a phrase always is."""
@@ -42,21 +41,16 @@ def _agreement(asker: Asker, method: str, k: int) -> str:
 
 
 def _time_translation(asker: Asker, peer_url: str, methods: list[str]) -> None:
-    behind_fastapi = load(peer_url, asker.paths("/translate", {"word": "target"})).rate
-    in_process = asker.peer_rate(lambda word, *_: asker.peer.most_similar(word))
+    sources, targets = (partial(asker.drawn, side, BATCH) for side in ("source", "target"))
     for method, k in product(methods, (10, _PAST_RANKINGS)):
         what, note = f"/translate`, `{method}`, k = {k}", _agreement(asker, method, k)
         paths = asker.paths("/translate", {"word": "source"}, alignment=method, k=str(k))
-        print_row(f"`GET {what}", load(asker.bench.url, paths).rate, behind_fastapi, "/s", note)
-        rate = asker.batch_rate(
-            "/translate", "words", lambda: asker.drawn("source", BATCH), alignment=method, k=k
-        )
-        print_row(f"`POST {what}, in batches", rate, in_process, "/s")
-    asker.post("/neighbors", space="target", words=[])
-    rate = asker.batch_rate(
-        "/neighbors", "words", lambda: asker.drawn("target", BATCH), space="target"
-    )
-    print_row("`POST /neighbors`, in batches", rate, in_process, "/s")
+        peer = asker.gets(peer_url, asker.paths("/translate", {"word": "target"}, k=str(k)))
+        print_rates(f"`GET {what}", asker.gets(asker.bench.url, paths), peer, note)
+        ours = asker.batches("/translate", "words", sources, alignment=method, k=k)
+        print_rates(f"`POST {what}, in batches", ours, asker.most_similar())
+    ours = asker.batches("/neighbors", "words", targets, space="target")
+    print_rates("`POST /neighbors`, in batches", ours, asker.most_similar())
 
 
 def _time_analogies(asker: Asker, method: str) -> None:
@@ -66,13 +60,13 @@ def _time_analogies(asker: Asker, method: str) -> None:
         drawn = zip(*(asker.drawn(side, BATCH) for side in terms.values()), strict=False)
         return [dict(zip(terms, one, strict=True)) for one in drawn]
 
-    in_process = asker.peer_rate(lambda a, b, c: asker.peer.most_similar([b, c], [a]))
+    peer = asker.in_process(lambda a, b, c: asker.peer.most_similar([b, c], [a]))
     firsts = _firsts(asker, "/analogy", "answers", alignment=method, questions=questions())
     note = f"as exact search for {np.mean(firsts[0] == firsts[1]):.1%}"
-    rate = load(asker.bench.url, asker.paths("/analogy", terms, alignment=method)).rate
-    print_row("`GET /analogy`", rate, in_process, "/s", note)
-    rate = asker.batch_rate("/analogy", "questions", questions, alignment=method)
-    print_row("`POST /analogy`, in batches", rate, in_process, "/s")
+    ours = asker.gets(asker.bench.url, asker.paths("/analogy", terms, alignment=method))
+    print_rates("`GET /analogy`", ours, peer, note)
+    ours = asker.batches("/analogy", "questions", questions, alignment=method)
+    print_rates("`POST /analogy`, in batches", ours, peer)
 
 
 def _time_vectors(asker: Asker, method: str, predictions: float | None) -> None:
@@ -88,12 +82,12 @@ def _time_vectors(asker: Asker, method: str, predictions: float | None) -> None:
     def texts(side: str = "source") -> list[str]:
         return [" ".join(asker.drawn(side, _TEXT_WORDS)) for _ in range(BATCH)]
 
-    theirs = texts("target")
-    in_process = (
-        BATCH / timed(lambda: [asker.peer.get_mean_vector(one.split()) for one in theirs])[0]
-    )
-    rate = asker.batch_rate("/embed", "texts", texts, alignment=method)
-    print_row("`POST /embed`, in batches", rate, in_process, "/s", "`get_mean_vector` in process")
+    def peer() -> float:
+        theirs = texts("target")
+        return BATCH / timed(lambda: [asker.peer.get_mean_vector(one.split()) for one in theirs])[0]
+
+    ours = asker.batches("/embed", "texts", texts, alignment=method)
+    print_rates("`POST /embed`, in batches", ours, peer, "`get_mean_vector` in process")
 
 
 def time_queries(asker: Asker, methods: list[str], predictions: float | None) -> None:
@@ -104,6 +98,8 @@ def time_queries(asker: Asker, methods: list[str], predictions: float | None) ->
         paths = asker.paths(
             "/similarity", {"source": "source", "target": "target"}, alignment=methods[0]
         )
-        rate, empty = load(asker.bench.url, paths).rate, load(peer_url, ["/empty"] * 50_000).rate
-        print_row("`GET /similarity`", rate, empty, "/s", "an empty route")
+        empty = asker.gets(peer_url, ["/empty"] * len(paths))
+        print_rates(
+            "`GET /similarity`", asker.gets(asker.bench.url, paths), empty, "an empty route"
+        )
     _time_vectors(asker, methods[0], predictions)
