@@ -56,7 +56,8 @@ def _run(attempt: Attempt, kind: JobKind) -> None:
     except Superseded:
         problem = None
     except Exception as error:
-        problem = problem_of(error, store.settings.data_dir)
+        # Deleting a space cancels its index job, and takes away the files that the job reads.
+        problem = None if attempt.is_cancelled() else problem_of(error, store.settings.data_dir)
     # First, since on a full disk the database has no room to note the failure.
     if not attempt.may_have_published:
         store.blobs.delete(attempt.key)

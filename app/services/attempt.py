@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from app.alignment.problem import CurvePoint, Monitor
+from app.errors import NotFound
 from app.services.failures import DATABASE_AWAY
 from app.services.jobs import get_job, update_active
 from app.storage.blobs import attempt_key, upload_key
@@ -73,6 +74,11 @@ class Attempt(Monitor):
         if row is None:
             raise Superseded
         return row
+
+    def is_cancelled(self) -> bool:
+        with suppress(*DATABASE_AWAY, NotFound):
+            return get_job(self.store, self.job_id).status == "cancelled"
+        return False
 
     def stage(self, name: str, progress: float) -> None:
         name = name.replace("\0", "")  # it may hold a user's label, and PostgreSQL takes no NUL
