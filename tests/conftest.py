@@ -1,11 +1,14 @@
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from tests.postgres import Postgres
 from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever modules are loaded, which differ from run to run.
+providers._get_local_constants = providers.Constants
 
 
 def pytest_addoption(parser):

@@ -30,6 +30,7 @@ def spaces(draw, words=WORDS):
     shape = len(keys), draw(st.integers(2, 6))
     vectors = draw(arrays(np.float32, shape, elements=st.floats(-(2.0**40), 2.0**40, width=32)))
     vectors[:, 0] = np.abs(vectors[:, 0]) + np.float32(0.1)  # so that none is zero
+    vectors[0, 0] = 0.1  # its bytes are no UTF-8; a few others may be, and then pass for text
     return keys, vectors
 
 
